@@ -1,0 +1,1 @@
+"""The science of Situate: plain Python, with no Django and no Celery."""

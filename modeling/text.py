@@ -1,0 +1,81 @@
+"""The only place that loads spaCy. Importing this takes seconds, so the web process never does."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator
+from functools import cache, lru_cache
+from itertools import accumulate, chain, pairwise
+
+import spacy
+from spacy.language import Language
+from spacy.tokenizer import Tokenizer
+from spacy.tokens import Doc, Token
+
+from modeling.downloads import spacy_pipeline
+from modeling.errors import SituateError
+from modeling.spans import Span, Tokenised
+
+__all__ = ["Doc", "Token", "event_verbs", "named_places", "parse", "pipeline", "pipeline_name", "tokenise"]
+
+PLACE_LABELS = frozenset({"GPE", "LOC", "FAC"})
+_WORD_WITH_LEADING_SPACE = re.compile(r"\s*\S+")
+
+
+@cache
+def pipeline() -> Language:
+    name = spacy_pipeline()
+    try:
+        return spacy.load(name)
+    except OSError as error:
+        raise SituateError(
+            f"Could not load the spaCy pipeline {name}. Correct SITUATE_SPACY_PIPELINE if you set it; "
+            "otherwise delete that folder, and Situate downloads it again."
+        ) from error
+
+
+def pipeline_name() -> str:
+    meta = pipeline().meta
+    return f"{meta['lang']}_{meta['name']}-{meta['version']}"
+
+
+def tokenise(text: str) -> Tokenised:
+    """spaCy's English tokens, without those that are white space. Needs no pipeline."""
+    words = _WORD_WITH_LEADING_SPACE.findall(text.rstrip())
+    return Tokenised(text, tuple(accumulate(chain.from_iterable(map(_offset_steps, words)))))
+
+
+def parse(sentences: Iterable[Tokenised], without: Collection[str] = ()) -> Iterator[Doc]:
+    """A Doc per sentence with exactly its tokens, so that token numbers mean the same in both."""
+    nlp = pipeline()
+    docs = (Doc(nlp.vocab, words=sentence.words, spaces=_spaces(sentence)) for sentence in sentences)
+    return nlp.pipe(docs, batch_size=64, disable=list(without))
+
+
+def event_verbs(doc: Doc) -> list[Span]:
+    """Every verb but "to be" and auxiliaries, as in Halterman 2019."""
+    return [
+        Span(token.i, token.i + 1)
+        for token in doc
+        if token.pos_ == "VERB" and token.lemma_.lower() != "be" and token.dep_ not in ("aux", "auxpass")
+    ]
+
+
+def named_places(doc: Doc) -> list[Span]:
+    return [Span(entity.start, entity.end) for entity in doc.ents if entity.label_ in PLACE_LABELS]
+
+
+@cache
+def _tokenizer() -> Tokenizer:
+    return spacy.blank("en").tokenizer  # type: ignore[return-value]
+
+
+@lru_cache(maxsize=500_000)
+def _offset_steps(word: str) -> tuple[int, ...]:
+    # spaCy splits each white-space-separated word on its own, and words repeat, so most need no Doc at all.
+    bare = word.lstrip()
+    steps = [step for token in _tokenizer()(bare) for step in (0, len(token))]
+    return (len(word) - len(bare), *steps[1:])
+
+
+def _spaces(sentence: Tokenised) -> list[bool]:
+    gaps = [following.start > token.end for token, following in pairwise(sentence.tokens)]
+    return [*gaps, False] if sentence.offsets else []
