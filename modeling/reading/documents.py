@@ -1,0 +1,112 @@
+"""Documents: a row of a table each, or a plain text file each."""
+
+import datetime
+import re
+import unicodedata
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from modeling.errors import SituateError
+from modeling.progress import Progress, silent
+from modeling.reading import limits
+from modeling.reading.columns import DATE, Column, find_columns
+from modeling.reading.files import Member, Place, members
+from modeling.reading.rows import ReadOptions, cell_text, member_rows
+
+DOCUMENT_COLUMNS = (
+    Column("text", ("body", "content", "full text", "article text", "body text", "sentence", "story", "article")),
+    Column("id", ("doc id", "document id", "article id", "story id", "uid", "uuid"), required=False),
+    DATE,
+    Column("source", ("source name", "publisher", "publication", "outlet", "newspaper"), required=False),
+)
+
+
+class Document(NamedTuple):
+    """`id` is the file's own. Where it gives none, `id` says where the document is, and `has_own_id` is false."""
+
+    id: str
+    text: str
+    date: datetime.date | None = None
+    source: str = ""
+    columns: dict[str, Any] = {}  # the file's other columns, ready for JSON
+    has_own_id: bool = True
+
+
+def read_documents(
+    path: Path | str,
+    options: ReadOptions | None = None,
+    progress: Progress = silent,
+    *,
+    one_per_line: bool = False,
+    blank: list[Place] | None = None,
+) -> Iterator[Document]:
+    """Rows without text are passed over, and their places added to `blank`. A file with no text at all is an error.
+
+    A plain text file is one document, or with `one_per_line` a document on each line.
+    """
+    options = options or ReadOptions()
+    empty = True
+    for member in members(path, options.encoding, progress):
+        plain = is_plain_text(member, options)
+        for document in _plain(member, one_per_line) if plain else _tabular(member, options, blank):
+            empty = False
+            yield document
+    if empty:
+        raise SituateError(f"{Path(path).name} holds no text. Check that it is the right file, and the right column.")
+
+
+def is_plain_text(member: Member, options: ReadOptions) -> bool:
+    if member.suffix in (".csv", ".tsv", ".tab") or member.is_workbook or member.is_json:
+        return False
+    # Excel gives its tab-separated files the suffix .txt.
+    names = re.split(r"[\t,;]", re.split(r"[\r\n]", member.head.lstrip(), maxsplit=1)[0])
+    is_header = len(names) > 1 and all(len(name.split()) <= 3 for name in names)
+    return not (is_header and "text" in find_columns(names, DOCUMENT_COLUMNS, options.columns))
+
+
+def _tabular(member: Member, options: ReadOptions, blank: list[Place] | None) -> Iterator[Document]:
+    for count, (place, values, others) in enumerate(member_rows(member, DOCUMENT_COLUMNS, options), 1):
+        text, source = values["text"], values["source"]
+        if isinstance(text, list) and all(isinstance(paragraph, str) for paragraph in text):
+            text = "\n\n".join(text)
+        if isinstance(text, list | dict):
+            raise place.error("the text is a list or an object. Choose the column that holds the text itself.")
+        if not (text := _tidy(cell_text(text), place)):
+            if blank is not None:
+                blank.append(place)
+            continue
+        for name, value in others.items():
+            if isinstance(value, (datetime.date, datetime.time, datetime.timedelta)):
+                others[name] = cell_text(value)
+        own_id = cell_text(values["id"])
+        source = cell_text(source.get("name") if isinstance(source, dict) else source)
+        yield Document(own_id or f"{member.name}:{count}", text, values["date"], source, others, bool(own_id))
+
+
+def _plain(member: Member, one_per_line: bool) -> Iterator[Document]:
+    if one_per_line:
+        for count, line in enumerate(member.lines(), 1):
+            if text := _tidy(line, Place(member.name, count)):
+                yield Document(f"{member.name}:{count}", text, columns={}, has_own_id=False)
+        return
+    text = ""
+    for piece in member.text():
+        if len(text := text + piece) > limits.MAX_DOCUMENT_CHARACTERS:
+            raise SituateError(
+                f"{member.name} is longer than the limit of {limits.MAX_DOCUMENT_CHARACTERS:,} characters for a "
+                "document. Split it, or read each line as a document (--one-per-line)."
+            )
+    if text := _tidy(text, Place(member.name, 1)):
+        yield Document(member.name, text, columns={}, has_own_id=False)
+
+
+def _tidy(text: str, place: Place) -> str:
+    """The same text whichever system saved it: one kind of line end, and accents joined to their letters."""
+    if len(text) > limits.MAX_DOCUMENT_CHARACTERS:
+        raise place.error(
+            f"the text is longer than the limit of {limits.MAX_DOCUMENT_CHARACTERS:,} characters. Split it."
+        )
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return unicodedata.normalize("NFC", text.strip())

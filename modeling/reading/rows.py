@@ -1,0 +1,161 @@
+"""Rows with named columns, the same from CSV, TSV, xlsx, JSON and JSON Lines."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache, partial
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from modeling.errors import SituateError
+from modeling.progress import Progress, silent
+from modeling.reading.columns import Column, find_columns, missing_column
+from modeling.reading.dates import DateColumn
+from modeling.reading.files import Member, Place, members
+from modeling.reading.json_records import json_records
+from modeling.reading.tables import delimited_table, workbook_tables
+
+Records = Iterator[tuple[Place, dict[str, Any]]]
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """What a user can say about a file. `columns` maps a role to the file's name for it, or to "" for none."""
+
+    encoding: str | None = None
+    day_first: bool | None = None
+    columns: Mapping[str, str] = field(default_factory=dict)
+
+
+class Row(NamedTuple):
+    """`values` has every wanted role, None where it is absent or empty; a date column's are dates.
+
+    CSV gives stripped strings; xlsx and JSON also give numbers and more. `others` is the rest of the row.
+    """
+
+    place: Place
+    values: dict[str, Any]
+    others: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Preview:
+    columns: list[str]
+    rows: list[list[str]]
+    found: dict[str, str]  # the column that each role would be read from
+
+
+def read_rows(
+    path: Path | str, wanted: Sequence[Column], options: ReadOptions | None = None, progress: Progress = silent
+) -> Iterator[Row]:
+    options = options or ReadOptions()
+    for member in members(path, options.encoding, progress):
+        yield from member_rows(member, wanted, options)
+
+
+def member_rows(member: Member, wanted: Sequence[Column], options: ReadOptions) -> Iterator[Row]:
+    def whole_column(role: str) -> Iterator[object]:
+        return (row.values[role] for row in _rows(replace(member, progress=silent), wanted, options))
+
+    dates = {
+        column.role: DateColumn(partial(whole_column, column.role), options.day_first)
+        for column in wanted
+        if column.is_date
+    }
+    for row in _rows(member, wanted, options):
+        for role, column in dates.items():
+            if row.values[role] is not None:
+                try:
+                    row.values[role] = column.read(row.values[role])
+                except SituateError as error:
+                    raise (error if str(error).startswith(member.name) else row.place.error(error)) from None
+        yield row
+
+
+def preview(path: Path | str, wanted: Sequence[Column], options: ReadOptions | None = None, rows: int = 5) -> Preview:
+    """The first rows of the first file, even if a wanted column is missing, so that the user can choose it."""
+    options = options or ReadOptions()
+    records: list[dict[str, Any]] = []
+    for member in members(path, options.encoding):
+        if records := [record for _, record in islice(_records(member, wanted, options), rows)]:
+            break
+    columns = list(dict.fromkeys(chain.from_iterable(records)))
+    cells = [[cell_text(record.get(column))[:300] for column in columns] for record in records]
+    return Preview(columns, cells, find_columns(columns, wanted, options.columns))
+
+
+def cell_text(value: object) -> str:
+    """A value as a spreadsheet shows it, so that an id is "12" whether the file has 12, 12.0 or "12"."""
+    if isinstance(value, str):
+        return value.strip()
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return "" if value is None else str(value).removesuffix(" 00:00:00")
+
+
+def _rows(member: Member, wanted: Sequence[Column], options: ReadOptions) -> Iterator[Row]:
+    @lru_cache(maxsize=256)
+    def layout(names: tuple[str, ...]) -> tuple[list[tuple[str, str]], str | None]:
+        required = [column for column in wanted if column.required or not is_json]  # JSON leaves empty fields out
+        found = find_columns(names, wanted, options.columns)
+        return list(found.items()), missing_column(names, required, options.columns)
+
+    is_json = not member.is_workbook and member.is_json
+    absent = dict.fromkeys(column.role for column in wanted)
+    for place, record in _records(member, wanted, options):
+        found, problem = layout(tuple(record))
+        if problem:
+            raise place.error(problem)
+        values = absent.copy()
+        for role, name in found:
+            if (value := record.pop(name)) != "":
+                values[role] = value
+        yield Row(place, values, record)
+
+
+def _records(member: Member, wanted: Sequence[Column], options: ReadOptions) -> Records:
+    @lru_cache(maxsize=256)
+    def has_wanted(names: tuple[str, ...]) -> bool:
+        return missing_column(names, [column for column in wanted if column.required], options.columns) is None
+
+    def is_header(names: list[str]) -> bool:
+        return has_wanted(tuple(names))
+
+    if member.is_workbook:
+        first, any_fits = [], False
+        for sheet in workbook_tables(member, is_header):
+            if is_header(sheet.header):
+                any_fits = True
+                yield from sheet.records()
+            elif not first:  # notes, unless it turns out to be all there is
+                first = list(islice(sheet.records(), 20))
+        yield from () if any_fits else first
+    elif member.is_json:
+        for place, record in json_records(member):
+            if isinstance(record, dict) and has_wanted(tuple(record)):
+                yield place, record
+            else:
+                yield from _unwrapped(place, record, wanted, options)
+    elif table := delimited_table(member, is_header):
+        yield from table.records()
+
+
+def _unwrapped(place: Place, record: Any, wanted: Sequence[Column], options: ReadOptions) -> Records:
+    """Records whose fields are further in: `{"articles": [...]}`, `{"data": {"text": ...}}`, or a bare string."""
+    required = [column for column in wanted if column.required]
+    if isinstance(record, str) and len(required) == 1:
+        yield place, {required[0].role: record}
+        return
+    if not isinstance(record, dict):
+        raise place.error(f'a record is an object such as {{"{wanted[0].role}": …}}, not {str(record)[:40]}.')
+    flat = {name: value for name, value in record.items() if not isinstance(value, dict)}
+    for parent, value in record.items():
+        if isinstance(value, dict):
+            flat |= {f"{parent}.{name}" if name in flat else name: inner for name, inner in value.items()}
+    lists = [value for value in flat.values() if isinstance(value, list) and value and isinstance(value[0], dict)]
+    if lists and place.item is None and missing_column(flat, required, options.columns):
+        records = max(lists, key=lambda found: (not missing_column(found[0], required, options.columns), len(found)))
+        for item, inner in enumerate(records, 1):
+            yield from _unwrapped(place._replace(item=item), inner, wanted, options)
+    else:
+        yield place, flat if missing_column(record, required, options.columns) else record
