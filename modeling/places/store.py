@@ -1,0 +1,167 @@
+"""One SQLite file of places and their names. It is written once and never changed, so readers need no locks."""
+
+import json
+import sqlite3
+import uuid
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from enum import IntEnum
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from modeling.errors import SituateError
+from modeling.places import spelling
+from modeling.places.place import Place, Precision
+
+FORMAT = 1
+MOST_NAMESAKES = 150
+_BATCH = 5_000
+_PRECISIONS = {precision.value: precision for precision in Precision}
+_SCHEMA = f"""
+    PRAGMA user_version = {FORMAT};
+    PRAGMA journal_mode = OFF;
+    PRAGMA cache_size = -50000;
+    CREATE TABLE about (json TEXT);
+    CREATE TABLE places (
+        number INTEGER PRIMARY KEY, name TEXT, lat REAL, lon REAL, precision TEXT, country TEXT, province TEXT,
+        district TEXT, population INTEGER, extent_km REAL, name_count INTEGER
+    );
+    CREATE TABLE names (
+        key TEXT, number INTEGER, kind INTEGER, sound TEXT, country TEXT, PRIMARY KEY (key, number)
+    ) WITHOUT ROWID;
+    CREATE TEMP TABLE unsorted_names (key, number, kind, sound, country);
+"""
+
+
+class NameKind(IntEnum):
+    MAIN = 0
+    COMMON = 1  # as usual in English as the main name
+    ALTERNATE = 2
+    ABBREVIATION = 3
+    DEMONYM = 4
+
+
+Entry = tuple[Place, Sequence[tuple[str, NameKind]]]
+
+
+def alternates(names: Iterable[str]) -> list[tuple[str, NameKind]]:
+    """GeoNames' alternate names, without its airport codes and its lower-case transliterations by machine."""
+    return [
+        (name, NameKind.ALTERNATE)
+        for name in names
+        if name and not (name.isascii() and (name.islower() or (len(name) <= 4 and name.isupper())))
+    ]
+
+
+@contextmanager
+def _draft(path: Path) -> Iterator[Path]:
+    """A file to write that becomes `path` at once if all goes well, and otherwise vanishes."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = path.with_name(f".{uuid.uuid4().hex}.partial")
+    try:
+        yield scratch
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def write(path: Path, entries: Iterable[Entry], about: dict[str, Any]) -> None:
+    """Memory stays bounded, since SQLite sorts on disk."""
+    remaining = iter(entries)
+    try:
+        with _draft(path) as scratch, closing(sqlite3.connect(scratch)) as database:
+            database.executescript(_SCHEMA)
+            while batch := list(islice(remaining, _BATCH)):
+                places = [(*place[:4], place.precision.value, *place[5:]) for place, _ in batch]
+                database.executemany("INSERT OR REPLACE INTO places VALUES (?,?,?,?,?,?,?,?,?,?,?)", places)
+                database.executemany("INSERT INTO unsorted_names VALUES (?,?,?,?,?)", _name_rows(batch))
+            database.execute("INSERT OR IGNORE INTO names SELECT * FROM unsorted_names ORDER BY key, number, kind")
+            database.execute("CREATE INDEX names_by_sound ON names (sound, country) WHERE sound != ''")
+            database.execute("CREATE INDEX areas ON places (precision) WHERE precision IN ('country', 'province')")
+            (count,) = database.execute("SELECT count(*) FROM places").fetchone()
+            database.execute("INSERT INTO about VALUES (?)", [json.dumps(about | {"places": count})])
+            database.commit()
+    except sqlite3.OperationalError as error:
+        raise SituateError(f"Could not write the places to {path.parent} ({error}). Check its free space.") from error
+
+
+class Store:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        try:
+            address = f"{path.resolve().as_uri()}?mode=ro&immutable=1"
+            self._database = sqlite3.connect(address, uri=True, check_same_thread=False)
+            if self._rows("PRAGMA user_version")[0][0] > FORMAT:
+                raise SituateError(f"{path} was written by a later version of Situate. Upgrade Situate to read it.")
+            self.about: dict[str, Any] = json.loads(self._rows("SELECT json FROM about")[0][0])
+        except sqlite3.DatabaseError as error:
+            raise SituateError(
+                f"The gazetteer file {path} is damaged ({error}). Delete it; if it held an import, import that again."
+            ) from error
+
+    def close(self) -> None:
+        self._database.close()
+
+    def places(self, numbers: Collection[int]) -> list[Place]:
+        query = "SELECT * FROM places WHERE number IN (SELECT value FROM json_each(?))"
+        rows = self._rows(query, json.dumps(list(numbers)))
+        return [Place._make((*row[:4], _PRECISIONS[row[4]], *row[5:])) for row in rows]
+
+    def named(self, key: str, countries: Collection[str]) -> list[tuple[int, int]]:
+        """The number and kind of name of the places with this key: those in `countries`, then the largest."""
+        return self._rows(
+            f"""SELECT number, kind FROM names JOIN places USING (number) WHERE key = ?
+            ORDER BY names.country IN (SELECT value FROM json_each(?)) DESC, population DESC, name_count DESC
+            LIMIT {MOST_NAMESAKES}""",
+            key,
+            json.dumps(list(countries)),
+        )
+
+    def sounding(self, sounds: Collection[str], countries: Collection[str]) -> list[tuple[str, int]]:
+        """The key and number of each name with one of these sounds, in `countries` if any are given."""
+        query = "SELECT key, number FROM names WHERE sound != '' AND sound IN (SELECT value FROM json_each(?))"
+        if not countries:
+            return self._rows(query, json.dumps(list(sounds)))
+        query += " AND country IN (SELECT value FROM json_each(?))"
+        return self._rows(query, json.dumps(list(sounds)), json.dumps(list(countries)))
+
+    def starting(self, prefix: str, countries: Collection[str], limit: int) -> list[int]:
+        query = """SELECT number FROM (SELECT number FROM names WHERE key > ? AND key < ? LIMIT 20000) JOIN places
+            USING (number) GROUP BY number
+            ORDER BY country IN (SELECT value FROM json_each(?)) DESC, population DESC LIMIT ?"""
+        return [row[0] for row in self._rows(query, prefix, prefix + "\U0010ffff", json.dumps(list(countries)), limit)]
+
+    def towns(self, min_population: int) -> list[tuple[int, float, float]]:
+        query = "SELECT number, lat, lon FROM places WHERE precision = 'town' AND population >= ?"
+        return self._rows(query, min_population)
+
+    def area_names(self, precision: Precision) -> dict[str, str]:
+        """The names of countries by `SY`, or of provinces by `SY.09`."""
+        query = """SELECT rtrim(country || '.' || province, '.'), name FROM places
+            WHERE precision IN ('country', 'province') AND precision = ? ORDER BY name"""
+        return dict(self._rows(query, precision.value))
+
+    def usual_names(self, min_population: int) -> list[tuple[str, int]]:
+        """Main and common names of populous places, the most populous last."""
+        query = f"""SELECT key, number FROM names JOIN places USING (number)
+            WHERE kind <= {NameKind.COMMON} AND population >= ? AND precision != 'district'
+            ORDER BY population, number"""
+        return self._rows(query, min_population)
+
+    def _rows(self, query: str, *values: object) -> list[Any]:
+        return self._database.execute(query, values).fetchall()
+
+
+def _name_rows(batch: list[Entry]) -> list[tuple[str, int, int, str, str]]:
+    names = [(name, kind, place) for place, others in batch for name, kind in ((place.name, NameKind.MAIN), *others)]
+    kinds: dict[tuple[str, int, str], int] = {}
+    for key, (_, kind, place) in zip(spelling.keys(name for name, _, _ in names), names, strict=True):
+        if key and kind < kinds.get(row := (key, place.number, place.country), len(NameKind)):
+            kinds[row] = int(kind)
+    # Only whole names in Latin letters have other transliterations.
+    latin = (key if kind <= NameKind.ALTERNATE and key.isascii() else "" for (key, _, _), kind in kinds.items())
+    return [
+        (key, number, kind, sound, country)
+        for ((key, number, country), kind), sound in zip(kinds.items(), spelling.sounds(latin), strict=True)
+    ]
