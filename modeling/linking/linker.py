@@ -1,0 +1,81 @@
+"""The one shape of every model and baseline."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+
+from torch import nn
+
+from modeling.linking.answers import Scores, decode
+from modeling.linking.calibration import calibrated
+from modeling.linking.cards import Card
+from modeling.linking.examples import Example
+from modeling.linking.features import Question
+from modeling.linking.parses import parse_all
+from modeling.linking.predictions import Prediction
+from modeling.neural.device import device
+from modeling.neural.loop import infer
+from modeling.progress import Progress, portion, silent
+from modeling.spans import Span, Tokenised
+from modeling.text import Doc
+
+SENTENCES_AT_ONCE = 1_000
+
+
+class Linker(ABC):
+    def __init__(self, card: Card) -> None:
+        self.card = card
+
+    def predict(
+        self, sentences: Iterable[tuple[Tokenised | Doc, Sequence[Span]]], cache: Path | None = None
+    ) -> Iterator[list[Prediction]]:
+        """For each sentence and its verbs, a prediction per verb. Lazy, and in flat memory.
+
+        A Doc must come from `modeling.text.parse`, with the tagger, parser and entities on.
+        """
+        remaining = iter(sentences)
+        while chunk := list(islice(remaining, SENTENCES_AT_ONCE)):
+            asked = [(sentence, verb) for sentence, verbs in chunk for verb in verbs]
+            answers = iter(self.answer(questions(asked, cache)))
+            yield from (list(islice(answers, len(verbs))) for _, verbs in chunk)
+
+    def predict_examples(
+        self, examples: Sequence[Example], cache: Path | None = None, progress: Progress = silent
+    ) -> list[Prediction]:
+        asked = questions([example[:2] for example in examples], cache, portion(progress, 0, 0.5))
+        return self.answer(asked, portion(progress, 0.5, 1))
+
+    def answer(self, asked: Sequence[Question], progress: Progress = silent) -> list[Prediction]:
+        return [calibrated(prediction, self.card.calibration) for prediction in self.guess(asked, progress)]
+
+    @abstractmethod
+    def guess(self, asked: Sequence[Question], progress: Progress = silent) -> list[Prediction]:
+        """Answers with the model's own, uncalibrated confidence."""
+
+    def save(self, folder: Path) -> None:
+        """Writes a few files, and no subfolder."""
+        self.card.save(folder)
+
+
+class NeuralLinker(Linker):
+    def __init__(self, card: Card, network: nn.Module) -> None:
+        super().__init__(card)
+        self.network = network.to(device()).eval()
+
+    def scores(self, asked: Sequence[Question]) -> Scores:
+        return Scores.of(self.network(asked), [(len(parse), verb.start) for parse, verb in asked])
+
+    def guess(self, asked: Sequence[Question], progress: Progress = silent) -> list[Prediction]:
+        return infer(asked, [len(parse) for parse, _ in asked], lambda batch: decode(self.scores(batch)), progress)
+
+    def save(self, folder: Path) -> None:
+        self.network.save(folder)  # type: ignore[operator]
+        super().save(folder)
+
+
+def questions(
+    asked: Sequence[tuple[Tokenised | Doc, Span]], cache: Path | None = None, progress: Progress = silent
+) -> list[Question]:
+    parses = parse_all([sentence for sentence, _ in asked], cache, progress)
+    return [Question(parse, Span(*verb)) for parse, (_, verb) in zip(parses, asked, strict=True)]

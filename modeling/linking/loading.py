@@ -1,0 +1,40 @@
+"""Opening saved linkers."""
+
+from functools import cache
+from pathlib import Path
+
+from modeling import text
+from modeling.errors import SituateError
+from modeling.linking.baselines import NearestPlace, Profile
+from modeling.linking.cards import STARTER, Card
+from modeling.linking.linker import Linker, NeuralLinker
+from modeling.linking.networks import NETWORKS
+from modeling.neural.storage import load_weights, reading_model
+
+
+def load_linker(folder: Path) -> Linker:
+    card = Card.load(folder)
+    kind = card.settings.kind
+    if kind == "nearest":
+        return NearestPlace(card)
+    if kind == "encoder":
+        from modeling.linking.marked import MarkedEncoder, TokenEncoder  # transformers takes seconds to import
+
+        return NeuralLinker(card, MarkedEncoder(TokenEncoder.load(folder)))
+    if card.pipeline != text.pipeline_name():
+        raise SituateError(
+            f"This model learned from the spaCy pipeline {card.pipeline}, and would misread {text.pipeline_name()}. "
+            "Unset SITUATE_SPACY_PIPELINE, or train a model from random weights with your pipeline."
+        )
+    with reading_model(folder):
+        if kind == "profile":
+            return Profile(card, load_weights(folder)["plane"].numpy())
+        network = NETWORKS[kind](card.settings)
+        network.restore(folder)
+        return NeuralLinker(card, network)
+
+
+@cache
+def starter() -> Linker:
+    """The BiLSTM that comes with Situate."""
+    return load_linker(STARTER)

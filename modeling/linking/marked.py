@@ -1,0 +1,40 @@
+"""The pretrained encoder as a linker's network: it reads the sentence with the verb between marks."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+from torch import Tensor, nn
+
+from modeling.linking.answers import IMPOSSIBLE
+from modeling.linking.features import Question
+from modeling.linking.networks import pick
+from modeling.neural.encoder import TokenEncoder
+
+OPEN, CLOSE = "[[", "]]"
+REACH = 80  # tokens on each side of the verb, so that the verb of an endless sentence still fits the encoder
+
+
+class MarkedEncoder(nn.Module):
+    def __init__(self, encoder: TokenEncoder) -> None:
+        super().__init__()
+        self.encoder = encoder
+
+    def pace(self, parameter: str) -> float:
+        return self.encoder.pace(parameter.removeprefix("encoder."))
+
+    def save(self, folder: Path) -> None:
+        self.encoder.save(folder)
+
+    def forward(self, questions: Sequence[Question]) -> Tensor:
+        encoded = []
+        positions = torch.full((len(questions), max(len(parse) for parse, _ in questions)), -1)
+        for row, (parse, (start, end)) in zip(positions, questions, strict=True):
+            first, words = max(start - REACH, 0), parse.words[: end + REACH]
+            encoded.append(self.encoder.encode([*words[first:start], OPEN, *words[start:end], CLOSE, *words[end:]]))
+            tokens = torch.arange(first, len(words))
+            marked = tokens - first + (tokens >= start) + (tokens >= end)
+            row[first : len(words)] = marked.masked_fill(marked >= len(encoded[-1].firsts), -1)
+        output = self.encoder(encoded)
+        positions = positions.to(output.device)
+        return pick(output, positions.clamp(min=0)).masked_fill(positions[..., None] < 0, IMPOSSIBLE)

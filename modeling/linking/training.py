@@ -1,0 +1,106 @@
+"""Training any kind of linker."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from importlib.metadata import version
+from pathlib import Path
+from typing import NamedTuple
+
+from modeling import text
+from modeling.errors import SituateError
+from modeling.linking import noise
+from modeling.linking.baselines import NearestPlace, fit_profile
+from modeling.linking.calibration import fit_calibration
+from modeling.linking.cards import Card
+from modeling.linking.examples import Example, sentence_hash
+from modeling.linking.fitting import Lesson, fit_network
+from modeling.linking.linker import Linker, NeuralLinker, questions
+from modeling.linking.predictions import score
+from modeling.linking.settings import Settings, check_enough
+from modeling.progress import Progress, portion, silent
+
+LIBRARIES = ("torch", "spacy", "numpy", "scikit-learn", "transformers")
+
+
+class Trained(NamedTuple):
+    linker: Linker  # its card holds the facts of the training
+    suspects: list[noise.Suspect]  # training and development answers that are probably wrong, the worst first
+
+
+def train(
+    settings: Settings,
+    examples: Sequence[Example],
+    dev: Sequence[Example] = (),
+    parent: Linker | None = None,
+    cache: Path | None = None,
+    progress: Progress = silent,
+) -> Trained:
+    """Train on `examples`, from random weights or a copy of `parent`'s. `dev` draws the curve and calibrates.
+
+    Each epoch reports `epoch`, `loss` and, if there is development data, `dev_f1`. Parses are kept in `cache`.
+    """
+    start = _starting_point(settings, parent)
+    if start:
+        shape = start.card.settings
+        settings = replace(
+            settings, hidden=shape.hidden, layers=shape.layers, features=shape.features, encoder=shape.encoder
+        )
+    if settings.kind == "nearest":
+        examples = []
+    else:
+        check_enough(len(examples), sum(bool(example.locations) for example in examples), start is not None)
+    card = Card(
+        settings,
+        text.pipeline_name(),
+        {library: version(library) for library in LIBRARIES},
+        train_examples=len(examples),
+        fine_tuned=start is not None,
+        learned=frozenset(sentence_hash(example.sentence.text) for example in examples)
+        | (start.card.learned if start else frozenset()),
+    )
+    everything = [*examples, *dev]
+    asked = questions([example[:2] for example in everything], cache, portion(progress, 0, 0.1))
+    question_of = dict(zip(everything, asked, strict=True))
+
+    suspects = []
+    judge = start if settings.kind == "bilstm" else None
+    if settings.screen and (judge or len(examples) >= noise.MIN_FROM_SCRATCH):
+        judged = noise.out_of_fold(card, asked, everything, len(examples), judge, portion(progress, 0.1, 0.2))
+        card = replace(card, groups=noise.report_groups(everything, judged))
+        suspects = noise.rank_suspects(everything, judged)
+    dev = card.fair_dev(dev)
+    dev_asked = [question_of[example] for example in dev]
+
+    def evaluate(linker: Linker) -> dict[str, float]:
+        f1 = score(linker.guess(dev_asked, lambda *_, **__: progress("Scoring development data")), dev).f1
+        return {} if f1 is None else {"dev_f1": f1}
+
+    linker: Linker
+    history: list[dict[str, float]] = []
+    if settings.kind == "nearest":
+        linker = NearestPlace(card)
+    elif settings.kind == "profile":
+        linker = fit_profile(card, asked[: len(examples)], [bool(example.locations) for example in examples])
+    else:
+        rates = noise.miss_rates(card.groups)
+        lessons = [Lesson.of(question_of[example], example, rates.get(example.group, 0.0)) for example in examples]
+        lessons = [lesson for lesson in lessons if lesson.target.located or lesson.miss_rate < 1]
+        linker, history = fit_network(card, lessons, start, evaluate, portion(progress, 0.2, 0.99))
+
+    guesses = linker.guess(dev_asked, portion(progress, 0.99, 1))
+    linker.card = replace(
+        card,
+        dev_examples=len(dev),
+        history=history,
+        dev_scores=score(guesses, dev).summary(),
+        calibration=fit_calibration(guesses, dev, start.card.calibration if start else {}),
+    )
+    return Trained(linker, suspects)
+
+
+def _starting_point(settings: Settings, parent: Linker | None) -> NeuralLinker | None:
+    if parent is None:
+        return None
+    if isinstance(parent, NeuralLinker) and parent.card.settings.kind == settings.kind:
+        return parent
+    raise SituateError(f"A {settings.kind} model cannot start from a {parent.card.settings.kind} model.")

@@ -1,0 +1,1 @@
+"""What every network shares: the training loop, the device, stored weights and the pretrained encoder."""

@@ -1,0 +1,23 @@
+"""Where networks run, and in what precision."""
+
+from functools import cache
+
+import torch
+
+
+@cache
+def device() -> torch.device:
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+@cache
+def has_bf16() -> bool:
+    """Whether the hardware multiplies bfloat16 itself. Emulating it is several times slower than float32."""
+    if device().type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return torch.cpu._is_avx512_bf16_supported() and torch.ops.mkldnn._is_mkldnn_bf16_supported()
+
+
+def fast_precision() -> torch.autocast:
+    """Inside this, products are in bfloat16 where the hardware has it. Weights stay in float32."""
+    return torch.autocast(device().type, torch.bfloat16, enabled=has_bf16())
