@@ -1,6 +1,9 @@
 """The built-in places together with those that the user imported."""
 
 import hashlib
+import os
+import subprocess
+import sys
 from collections.abc import Collection, Iterable
 from functools import cache, cached_property
 from importlib import metadata
@@ -15,10 +18,11 @@ from rapidfuzz.distance import Indel
 from modeling.distance import unit_vectors
 from modeling.downloads import cache_folder
 from modeling.errors import SituateError
-from modeling.places import spelling, store
+from modeling.places import spelling
 from modeling.places.place import Place, Precision, number_of
 from modeling.places.store import NameKind, Store
 
+IMPORT_SUFFIX = ".places.sqlite"
 MAX_NAME_CHARACTERS = 200
 _LEAST_SIMILARITY = 0.72
 _MOST_SIMILAR = 20
@@ -166,7 +170,7 @@ class Gazetteer:
 
 def imported_stores(user_folder: Path | None) -> list[Store]:
     """The oldest first."""
-    stores = [Store(path) for path in user_folder.glob("*.places.sqlite")] if user_folder else []
+    stores = [Store(path) for path in user_folder.glob(f"*{IMPORT_SUFFIX}")] if user_folder else []
     return sorted(stores, key=lambda each: each.about["imported_at"])
 
 
@@ -174,13 +178,21 @@ def builtin_file() -> Path:
     """The built-in places, which the first caller builds while any others wait."""
     path = cache_folder() / "gazetteer" / f"builtin-{_recipe()}.sqlite"
     if not path.exists():
-        from modeling.places import builtin
-
         path.parent.mkdir(exist_ok=True)
         with FileLock(path.with_suffix(".lock")):
             if not path.exists():
-                store.write(path, builtin.entries(), {})
+                _build(path)
     return path
+
+
+def _build(path: Path) -> None:
+    # A process of its own gives back the half gigabyte that the sources take, which a web server would keep.
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+    command = [sys.executable, "-P", "-m", "modeling.places.builtin", str(path)]
+    result = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
+    if result.returncode:
+        cause = result.stderr.strip().rpartition("\n")[2] or "it was stopped, perhaps for want of memory"
+        raise SituateError(f"Could not build the gazetteer: {cause}")
 
 
 @cache

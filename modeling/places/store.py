@@ -2,9 +2,10 @@
 
 import json
 import sqlite3
+import time
 import uuid
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from enum import IntEnum
 from itertools import islice
 from pathlib import Path
@@ -17,6 +18,7 @@ from modeling.places.place import Place, Precision
 FORMAT = 1
 MOST_NAMESAKES = 150
 _BATCH = 5_000
+_ABANDONED_AFTER_SECONDS = 24 * 3600
 _PRECISIONS = {precision.value: precision for precision in Precision}
 _SCHEMA = f"""
     PRAGMA user_version = {FORMAT};
@@ -28,9 +30,14 @@ _SCHEMA = f"""
         district TEXT, population INTEGER, extent_km REAL, name_count INTEGER
     );
     CREATE TABLE names (
-        key TEXT, number INTEGER, kind INTEGER, sound TEXT, country TEXT, PRIMARY KEY (key, number)
+        key TEXT, number INTEGER, kind INTEGER, country TEXT, sound TEXT, PRIMARY KEY (key, number)
     ) WITHOUT ROWID;
-    CREATE TEMP TABLE unsorted_names (key, number, kind, sound, country);
+    CREATE TEMP TABLE unsorted_names (key, number, kind, country, sound);
+"""
+_INDEXES = """
+    INSERT OR IGNORE INTO names SELECT * FROM unsorted_names ORDER BY key, number, kind;
+    CREATE INDEX names_by_sound ON names (sound, country) WHERE sound != '';
+    CREATE INDEX areas ON places (precision) WHERE precision IN ('country', 'province');
 """
 
 
@@ -47,43 +54,65 @@ Entry = tuple[Place, Sequence[tuple[str, NameKind]]]
 
 def alternates(names: Iterable[str]) -> list[tuple[str, NameKind]]:
     """GeoNames' alternate names, without its airport codes and its lower-case transliterations by machine."""
+    kind = NameKind.ALTERNATE
     return [
-        (name, NameKind.ALTERNATE)
+        (name, kind)
         for name in names
         if name and not (name.isascii() and (name.islower() or (len(name) <= 4 and name.isupper())))
     ]
 
 
 @contextmanager
-def _draft(path: Path) -> Iterator[Path]:
-    """A file to write that becomes `path` at once if all goes well, and otherwise vanishes."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = path.with_name(f".{uuid.uuid4().hex}.partial")
+def drafted(
+    folder: Path, entries: Iterable[Entry], about: dict[str, Any], while_indexing: Callable[[], None] = lambda: None
+) -> Iterator[Path]:
+    """A finished file in `folder` that no reader sees. Rename it to publish it; otherwise it is deleted."""
+    draft = folder / f".{uuid.uuid4().hex}.draft"
     try:
-        yield scratch
-        scratch.replace(path)
+        folder.mkdir(parents=True, exist_ok=True)
+        for other in folder.glob(".*.draft"):
+            with suppress(FileNotFoundError):
+                if other.stat().st_mtime < time.time() - _ABANDONED_AFTER_SECONDS:  # left by a killed process
+                    other.unlink()
+        with closing(sqlite3.connect(draft)) as database:
+            _write(database, iter(entries), about, while_indexing)
+        yield draft
+    except (OSError, sqlite3.OperationalError) as error:
+        raise SituateError(f"Could not write places to {folder} ({error}). Check its space and permissions.") from error
     finally:
-        scratch.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()
 
 
-def write(path: Path, entries: Iterable[Entry], about: dict[str, Any]) -> None:
+def _write(
+    database: sqlite3.Connection, entries: Iterator[Entry], about: dict[str, Any], while_indexing: Callable[[], None]
+) -> None:
     """Memory stays bounded, since SQLite sorts on disk."""
-    remaining = iter(entries)
+    database.executescript(_SCHEMA)
+    while batch := list(islice(entries, _BATCH)):
+        places = [(*place[:4], str(place.precision), *place[5:]) for place, _ in batch]
+        database.executemany("INSERT OR REPLACE INTO places VALUES (?,?,?,?,?,?,?,?,?,?,?)", places)
+        database.executemany("INSERT INTO unsorted_names VALUES (?,?,?,?,?)", _name_rows(batch))
+    interruptions: list[BaseException] = []
+
+    def keep_reporting() -> bool:
+        # SQLite would swallow the exception with which a listener cancels the work.
+        try:
+            while_indexing()
+        except BaseException as interruption:
+            interruptions.append(interruption)
+        return bool(interruptions)
+
+    database.set_progress_handler(keep_reporting, 200_000)
     try:
-        with _draft(path) as scratch, closing(sqlite3.connect(scratch)) as database:
-            database.executescript(_SCHEMA)
-            while batch := list(islice(remaining, _BATCH)):
-                places = [(*place[:4], place.precision.value, *place[5:]) for place, _ in batch]
-                database.executemany("INSERT OR REPLACE INTO places VALUES (?,?,?,?,?,?,?,?,?,?,?)", places)
-                database.executemany("INSERT INTO unsorted_names VALUES (?,?,?,?,?)", _name_rows(batch))
-            database.execute("INSERT OR IGNORE INTO names SELECT * FROM unsorted_names ORDER BY key, number, kind")
-            database.execute("CREATE INDEX names_by_sound ON names (sound, country) WHERE sound != ''")
-            database.execute("CREATE INDEX areas ON places (precision) WHERE precision IN ('country', 'province')")
-            (count,) = database.execute("SELECT count(*) FROM places").fetchone()
-            database.execute("INSERT INTO about VALUES (?)", [json.dumps(about | {"places": count})])
-            database.commit()
-    except sqlite3.OperationalError as error:
-        raise SituateError(f"Could not write the places to {path.parent} ({error}). Check its free space.") from error
+        database.executescript(_INDEXES)
+    finally:
+        if interruptions:
+            raise interruptions[0]
+    database.set_progress_handler(None, 0)
+    (count,) = database.execute("SELECT count(*) FROM places").fetchone()
+    database.execute("INSERT INTO about VALUES (?)", [json.dumps(about | {"places": count})])
+    database.commit()
 
 
 class Store:
@@ -153,15 +182,16 @@ class Store:
         return self._database.execute(query, values).fetchall()
 
 
-def _name_rows(batch: list[Entry]) -> list[tuple[str, int, int, str, str]]:
-    names = [(name, kind, place) for place, others in batch for name, kind in ((place.name, NameKind.MAIN), *others)]
-    kinds: dict[tuple[str, int, str], int] = {}
-    for key, (_, kind, place) in zip(spelling.keys(name for name, _, _ in names), names, strict=True):
-        if key and kind < kinds.get(row := (key, place.number, place.country), len(NameKind)):
-            kinds[row] = int(kind)
+def _name_rows(batch: list[Entry]) -> Iterator[tuple[object, ...]]:
+    name_keys = iter(spelling.keys(name for place, others in batch for name, _ in ((place.name, 0), *others)))
+    rows = []
+    for place, others in batch:
+        kinds = {next(name_keys): 0}
+        for (_, kind), key in zip(others, name_keys, strict=False):
+            if key not in kinds or kind < kinds[key]:
+                kinds[key] = int(kind)
+        rows += [(key, place.number, kind, place.country) for key, kind in kinds.items() if key]
     # Only whole names in Latin letters have other transliterations.
-    latin = (key if kind <= NameKind.ALTERNATE and key.isascii() else "" for (key, _, _), kind in kinds.items())
-    return [
-        (key, number, kind, sound, country)
-        for ((key, number, country), kind), sound in zip(kinds.items(), spelling.sounds(latin), strict=True)
-    ]
+    whole = int(NameKind.ALTERNATE)
+    sounds = spelling.sounds([key if kind <= whole and key.isascii() else "" for key, _, kind, _ in rows])
+    return map(tuple.__add__, rows, zip(sounds))

@@ -1,0 +1,66 @@
+"""LGL, GeoWebNews and the Syrian incidents, each cut into a half to develop on and a half to report on."""
+
+import csv
+import hashlib
+from collections.abc import Iterator
+from typing import NamedTuple
+from xml.etree.ElementTree import Element
+
+from defusedxml import ElementTree
+
+from benchmarks.data import DATA
+from modeling.spans import Span
+
+HALVES = ("development", "reporting")
+
+
+class Toponym(NamedTuple):
+    span: Span
+    lat: float
+    lon: float
+    number: int | None = None  # GeoNames' id, where the corpus gives one
+
+
+class Story(NamedTuple):
+    id: str
+    text: str
+    toponyms: list[Toponym]
+
+
+def stories(corpus: str, half: str) -> list[Story]:
+    """The development half is the stories whose id has an even SHA-256."""
+    everything = {"LGL": _lgl, "GeoWebNews": _geowebnews, "Syria": _syria}[corpus]()
+    return [story for story in everything if HALVES[hashlib.sha256(story.id.encode()).digest()[-1] % 2] == half]
+
+
+def _lgl() -> Iterator[Story]:
+    for article in ElementTree.parse(DATA / "toponyms" / "lgl.xml").getroot():
+        toponyms = [
+            _toponym(toponym, tag.findtext("lat"), tag.findtext("lon"), tag.get("geonameid"))
+            for toponym in article.iter("toponym")
+            if (tag := toponym.find("gaztag")) is not None
+        ]
+        yield Story(article.get("docid"), article.findtext("text"), toponyms)
+
+
+def _geowebnews() -> Iterator[Story]:
+    for article in ElementTree.parse(DATA / "toponyms" / "geowebnews.xml").getroot():
+        toponyms = [
+            _toponym(toponym, lat, toponym.findtext("longitude"), toponym.findtext("geonamesID"))
+            for toponym in article.iter("toponym")
+            if (lat := toponym.findtext("latitude"))
+        ]
+        yield Story(article.get("file"), article.findtext("text"), toponyms)
+
+
+def _syria() -> Iterator[Story]:
+    """Each incident is a story that holds nothing but the name of its place."""
+    with (DATA / "syria" / "incidents_2016.csv").open(encoding="utf-8", newline="") as file:
+        for row in csv.DictReader(file):
+            name = row["location"]
+            yield Story(name, name, [Toponym(Span(0, len(name)), float(row["latitude"]), float(row["longitude"]))])
+
+
+def _toponym(element: Element, lat: str, lon: str, number: str | None) -> Toponym:
+    span = Span(int(element.findtext("start", "")), int(element.findtext("end", "")))
+    return Toponym(span, float(lat), float(lon), int(number) if number and number.isdecimal() else None)
