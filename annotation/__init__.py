@@ -1,1 +1,0 @@
-"""People's labels: projects, sentences, the queue, answers, gold, agreement and review."""

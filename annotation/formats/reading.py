@@ -1,0 +1,123 @@
+"""Recognises a file of labels by its content, and merges its rows into sentences."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from annotation.events import Verdict
+
+from annotation.formats import doccano, label_studio, prodigy, situate
+from annotation.formats.fields import Json
+from annotation.formats.marks import LeftOut, Reading
+from annotation.formats.records import Events, LabelledSentence, combined
+from annotation.formats.report import Report
+from modeling.errors import SituateError
+from modeling.progress import Progress, silent
+from modeling.reading import Place, members
+from modeling.reading.json_records import json_records
+
+Reader = Callable[[Json, Reading], Iterator[LabelledSentence]]
+
+_EXPECTED = (
+    "Situate reads labels from its own JSONL and from the exports of Prodigy, Label Studio (JSON) and doccano (JSONL). "
+    "Import unlabelled text as documents."
+)
+
+
+@dataclass(frozen=True)
+class LabelFile:
+    format: str
+    rows: int
+    sentences: list[LabelledSentence]  # each text once, with one answer for each annotator
+    report: Report
+
+
+def read_labels(path: Path | str, encoding: str | None = None, progress: Progress = silent) -> LabelFile:
+    """A malformed row is an error. A row whose meaning would be a guess is left out, and reported."""
+    reading = Reading(Report(), Place("", 0))
+    formats: dict[str, None] = {}
+    found: list[tuple[LabelledSentence, bool]] = []
+    rows = 0
+    for member in members(path, encoding, progress):
+        if member.is_workbook or not member.is_json:
+            if member.name == Path(path).name:
+                raise SituateError(f"{member.name} is not JSON. {_EXPECTED}")
+            reading.report.left_out(member.name, "The file is not JSON.")
+            continue
+        for reading.place, record in json_records(member):
+            rows += 1
+            try:
+                name, read = _recognise(record)
+                formats[name] = None
+                reading.assumed_link = False
+                for sentence in read(record, reading):
+                    sentence.place = reading.place
+                    found.append((sentence, reading.assumed_link))
+                    reading.assumed_link = False
+            except LeftOut as reason:
+                reading.report.left_out(reading.place, str(reason))
+            except SituateError as error:
+                raise reading.place.error(error) from None
+    if not any(formats):
+        raise SituateError(f"{Path(path).name} holds no labels. {_EXPECTED}")
+    return LabelFile(", ".join(filter(None, formats)), rows, _merged(found, reading), reading.report)
+
+
+def _recognise(record: object) -> tuple[str, Reader]:
+    """The name is empty for a bare text, which any tool may have among its labelled rows."""
+    if not isinstance(record, dict):
+        raise SituateError(f"a record is an object with a sentence and its labels, not {str(record)[:40]}.")
+    if "answers" in record or isinstance(record.get("gold"), dict):
+        return "Situate", situate.read
+    if "annotations" in record and "data" in record:
+        return "Label Studio", label_studio.read
+    if not record.keys().isdisjoint(("spans", "tokens", "_task_hash")):
+        return "Prodigy", prodigy.read
+    if "annotation_id" in record or _starts_with(record.get("label"), dict):
+        return "Label Studio (JSON-MIN)", label_studio.read_min
+    if "entities" in record or any(isinstance(record.get(key), list) for key in ("label", "labels")):
+        return "doccano", doccano.read
+    if unread := record.keys() & {"events", "verb", "locations", "annotations", "completions"}:
+        raise SituateError(f'the field "{min(unread)}" is in no known layout. {_EXPECTED}')
+    return "", prodigy.read
+
+
+def _starts_with(value: object, kind: type) -> bool:
+    return isinstance(value, list) and bool(value) and isinstance(value[0], kind)
+
+
+def _merged(found: list[tuple[LabelledSentence, bool]], reading: Reading) -> list[LabelledSentence]:
+    report = reading.report
+    sentences: dict[str, LabelledSentence] = {}
+    for row, assumed_link in found:
+        if assumed_link and reading.file_has_links:
+            report.left_out(row.place, "The verb and its location are not linked, as they are in other rows.")
+            continue
+        if any(event.verdict == Verdict.UNSURE for event in row.gold):
+            report.left_out(row.place, "An unsure label cannot be gold.")
+            row.gold = tuple(event for event in row.gold if event.verdict != Verdict.UNSURE)
+        sentence = sentences.setdefault(row.text, row)
+        answers = {answer.annotator: answer for answer in sentence.answers if sentence is not row}
+        for answer in row.answers:
+            if earlier := answers.get(answer.annotator):
+                answer = answer._replace(events=_joined(earlier.events, answer.events, row.place, report))
+            answers[answer.annotator] = answer
+        sentence.answers = tuple(answers.values())
+        if sentence is not row:
+            if row.gold:
+                sentence.gold, sentence.gold_use = _joined(sentence.gold, row.gold, row.place, report), row.gold_use
+            sentence.offsets = sentence.offsets or row.offsets
+            sentence.source = sentence.source or row.source
+            sentence.story = sentence.story or row.story
+            for history in ("earlier_answers", "decisions", "flags"):
+                setattr(sentence, history, tuple(dict.fromkeys(getattr(sentence, history) + getattr(row, history))))
+    return list(sentences.values())
+
+
+def _joined(earlier: Events, later: Events, place: Place, report: Report) -> Events:
+    events = combined(earlier, later)
+    if not set(earlier) <= set(events):
+        report.repaired(place, "An earlier row labels the same verb differently. This later row counts.")
+    elif events == earlier:
+        report.left_out(place, "The row repeats an earlier one.")
+    return events
