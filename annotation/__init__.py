@@ -1,0 +1,1 @@
+"""People's labels: projects, sentences, the queue, answers, gold, agreement and review."""
