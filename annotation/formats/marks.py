@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from annotation.events import EventLabel, Verdict, checked_events
-
 from annotation.formats.fields import Json, choice, person, word
 from annotation.formats.records import GOLD_USES, Events, FileAnswer, LabelledSentence
 from annotation.formats.report import Report

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from annotation.events import EventLabel
-
 from annotation.formats.fields import Json, child, objects, sentence_text, token_offsets, word
 from annotation.formats.marks import (
     LINK,

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from annotation.events import Verdict
-
 from annotation.formats import doccano, label_studio, prodigy, situate
 from annotation.formats.fields import Json
 from annotation.formats.marks import LeftOut, Reading

@@ -6,7 +6,6 @@ from datetime import datetime
 from typing import NamedTuple
 
 from annotation.events import EventLabel
-
 from modeling.reading import Document, Place
 from modeling.spans import Span, Tokenised
 

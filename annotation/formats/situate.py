@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from datetime import date
 
 from annotation.events import Verdict, checked_events
-
 from annotation.formats.fields import (
     Json,
     child,

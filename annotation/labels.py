@@ -1,0 +1,100 @@
+"""Storing answers and decisions, and deriving from them the labels that count."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from django.db import connection, transaction
+from django.db.models import Max
+
+from annotation.events import EventLabel, Verdict
+from annotation.models import Answer, Decision, Member, Resolution, Sentence
+from modeling.spans import Span
+
+
+def store_answers(answers: Sequence[Answer]) -> None:
+    """Save new answers, at most one per sentence and member, each in place of that member's earlier one."""
+    sentence_ids = {answer.sentence_id for answer in answers}
+    with transaction.atomic(savepoint=False):
+        _lock(sentence_ids)
+        current = {(answer.sentence_id, answer.member_id): answer for answer in _current_answers(sentence_ids)}
+        # Only a sentence with answers or decisions has resolutions, and most answers are a sentence's first.
+        decisions = list(Decision.objects.filter(sentence__in=sentence_ids))
+        if current or decisions:
+            Resolution.objects.filter(sentence__in=sentence_ids).delete()
+        earlier = [current.pop((answer.sentence_id, answer.member_id), None) for answer in answers]
+        if replaced := [answer.pk for answer in earlier if answer]:
+            Answer.objects.filter(pk__in=replaced).update(is_current=False)
+        Answer.objects.bulk_create(answers)
+        Resolution.objects.bulk_create(_resolutions([*current.values(), *answers], decisions))
+
+
+def decide(
+    reviewer: Member, sentence: Sentence, labels: Iterable[EventLabel], last_answer_id: int | None = None
+) -> Decision:
+    """Settle these verbs and close the sentence's flags. Answers after `last_answer_id` count as late."""
+    with transaction.atomic():
+        _lock([sentence.pk])
+        newest = sentence.answers.aggregate(newest=Max("pk", default=0))["newest"]
+        decision = sentence.decisions.create(
+            project_id=sentence.project_id,
+            member=reviewer,
+            events=[label.to_json() for label in labels],
+            last_answer_id=newest if last_answer_id is None else min(newest, last_answer_id),
+        )
+        sentence.resolutions.all().delete()
+        Resolution.objects.bulk_create(_resolutions(_current_answers([sentence.pk]), sentence.decisions.all()))
+        sentence.flags.filter(is_open=True).update(is_open=False)
+    return decision
+
+
+def by_verb(answers: Iterable[Answer]) -> dict[tuple[int, Span], list[tuple[Answer, EventLabel]]]:
+    """The labels given to each (sentence, verb), oldest first: the one comparison behind agreement and review."""
+    given = defaultdict(list)
+    for answer in sorted(answers, key=lambda answer: answer.pk):
+        for label in answer.labels:
+            given[answer.sentence_id, label.verb].append((answer, label))
+    return dict(given)
+
+
+def _lock(sentence_ids: Iterable[int]) -> None:
+    # SQLite has one writer at a time anyway.
+    if connection.features.has_select_for_update:
+        list(Sentence.objects.filter(pk__in=sentence_ids).order_by("pk").select_for_update(no_key=True).values("pk"))
+
+
+def _current_answers(sentence_ids: Iterable[int]) -> list[Answer]:
+    return list(Answer.objects.filter(sentence__in=sentence_ids, is_current=True))
+
+
+def _resolutions(answers: Iterable[Answer], decisions: Iterable[Decision]) -> Iterator[Resolution]:
+    given = by_verb(answers)
+    decided = {
+        (decision.sentence_id, label.verb): (decision, label)
+        for decision in sorted(decisions, key=lambda decision: decision.pk)
+        for label in decision.labels
+    }
+    for item in sorted(given.keys() | decided.keys()):
+        votes = given.get(item, [])
+        origin: Answer | Decision
+        if item in decided:
+            origin, label = decided[item]
+            late = any(answer.pk > origin.last_answer_id for answer, _ in votes)
+            state = Resolution.State.LATE if late else Resolution.State.DECIDED
+        else:
+            origin, label = votes[0]
+            state = _state([vote for _, vote in votes])
+        yield Resolution(
+            project_id=origin.project_id,
+            sentence_id=origin.sentence_id,
+            member_id=origin.member_id,
+            state=state,
+            **Resolution.fields_of(label),
+        )
+
+
+def _state(labels: Sequence[EventLabel]) -> Resolution.State:
+    if len({label.meaning for label in labels}) > 1:
+        return Resolution.State.DISPUTED
+    if labels[0].verdict == Verdict.UNSURE:
+        return Resolution.State.UNSURE
+    return Resolution.State.UNANIMOUS if len(labels) > 1 else Resolution.State.SINGLE

@@ -1,0 +1,19 @@
+from annotation.models.labels import Answer, Decision, Flag, GoldItem, Resolution
+from annotation.models.projects import Member, Project, Role
+from annotation.models.queue import Assignment, Task
+from annotation.models.texts import Document, Sentence
+
+__all__ = [
+    "Answer",
+    "Assignment",
+    "Decision",
+    "Document",
+    "Flag",
+    "GoldItem",
+    "Member",
+    "Project",
+    "Resolution",
+    "Role",
+    "Sentence",
+    "Task",
+]
