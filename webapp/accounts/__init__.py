@@ -1,0 +1,1 @@
+"""Who may get in: sign-in, one-time links, API tokens and teams."""

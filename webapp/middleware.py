@@ -1,0 +1,55 @@
+from collections.abc import Callable
+
+from django.conf import settings
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.utils.deprecation import MiddlewareMixin
+from django.utils.http import url_has_allowed_host_and_scheme
+
+from annotation.failures import explain
+from webapp.errors import error_page, status_of
+
+Handler = Callable[[HttpRequest], HttpResponse]
+POLICY = (
+    "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'self'; "
+    "frame-ancestors 'none'"
+)
+
+
+def content_security_policy(get_response: Handler) -> Handler:
+    """No inline script or style, and no other host. A view that needs more, such as a map, sets its own."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        response.headers.setdefault("Content-Security-Policy", POLICY)
+        return response
+
+    return middleware
+
+
+def upload_limit(get_response: Handler) -> Handler:
+    """Refuse an oversized upload before reading any of it."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        length = request.META.get("CONTENT_LENGTH") or ""
+        if length.isdigit() and int(length) > settings.MAX_UPLOAD_BYTES:
+            limit = f"{settings.MAX_UPLOAD_BYTES // 2**20:,} MB"
+            return error_page(request, 413, f"An upload may be {limit}. Compress the file, or import it by command.")
+        return get_response(request)
+
+    return middleware
+
+
+class ExpectedFailures(MiddlewareMixin):
+    """Show an expected failure as a message on the page that the form came from, or else on a page of its own."""
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        message = explain(error)
+        if message is None:
+            return None
+        origin = request.headers.get("Referer", "")
+        came_from_a_form = request.method == "POST" and url_has_allowed_host_and_scheme(origin, request.get_host())
+        if came_from_a_form and status_of(error) == 400:
+            messages.error(request, message)
+            return HttpResponseRedirect(origin)
+        return error_page(request, status_of(error), message)
