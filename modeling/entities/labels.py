@@ -19,6 +19,8 @@ STAND_IN_TYPES = {
 }
 STAND_IN_MISSING = tuple(name for name in TYPES if name not in STAND_IN_TYPES.values())
 
+Range = tuple[int, int, str]  # a half-open range of words, and its type
+
 
 class Entity(NamedTuple):
     """A half-open range of code points in a post, and its type."""
@@ -37,13 +39,13 @@ class LabelledPost(NamedTuple):
     labels: Sequence[str]  # "O", or "B-" or "I-" and a type
 
     @property
-    def entities(self) -> list[tuple[int, int, str]]:
+    def entities(self) -> list[Range]:
         return labelled_ranges(self.labels)
 
 
-def labelled_ranges(labels: Iterable[str]) -> list[tuple[int, int, str]]:
-    """Half-open word ranges with their types. As in the CoNLL scorer, a stray "I-" begins an entity."""
-    ranges: list[tuple[int, int, str]] = []
+def labelled_ranges(labels: Iterable[str]) -> list[Range]:
+    """As in the CoNLL scorer, a stray "I-" begins an entity."""
+    ranges: list[Range] = []
     for position, label in enumerate(labels):
         if label.startswith("I-") and ranges and ranges[-1][1:] == (position, label[2:]):
             ranges[-1] = (ranges[-1][0], position + 1, label[2:])
@@ -52,5 +54,5 @@ def labelled_ranges(labels: Iterable[str]) -> list[tuple[int, int, str]]:
     return ranges
 
 
-def entities_of(post: Tokenised, labels: Iterable[str]) -> list[Entity]:
-    return [Entity(*post.characters((start, end)), kind) for start, end, kind in labelled_ranges(labels)]
+def entities_of(post: Tokenised, ranges: Iterable[Range]) -> list[Entity]:
+    return [Entity(*post.characters((start, end)), kind) for start, end, kind in ranges]

@@ -67,7 +67,7 @@ def coverage_curve(results: Sequence[Outcome], points: int = 20) -> list[dict[st
     shares = np.linspace(0, 1, points, endpoint=False)
     return [
         {"coverage": float(kept.mean()), "confidence": float(least), **_distances(km[kept])}
-        for least in (np.unique(np.quantile(confidence, shares, method="lower"))[::-1] if results else ())
+        for least in (np.unique(np.quantile(confidence, shares, method="inverted_cdf"))[::-1] if results else ())
         for kept in [confidence >= least]
     ]
 

@@ -43,7 +43,7 @@ def records(member: Member, options: ReadOptions) -> Iterator[Record]:
             match first_line.split("\t"):
                 case [_, time, _, lat, lon, _, *_] if re.match(r"\d{4}-\d\d-", time) and _may_be_point(lat, lon):
                     return _headerless(lenient, _FULL_TEXT)
-                case [_, lat, lon, posts, *_] if posts.strip() and _may_be_point(lat, lon):
+                case [_, lat, lon, posts, *_] if POST_SEPARATOR in posts or (posts.strip() and _may_be_point(lat, lon)):
                     return _headerless(lenient, _USER_INFO)
         elif not options.columns and any(is_tweet(record) for _, record in islice(json_records(member), 100)):
             return tweet_records(member)

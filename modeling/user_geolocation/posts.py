@@ -1,4 +1,4 @@
-"""Files of posts as users with homes. Posts wait on disk while they are grouped, so files may be far larger than memory."""
+"""Files of posts as users with homes. Posts wait on disk while they are grouped, so a file may outgrow memory."""
 
 import sqlite3
 from collections import Counter
@@ -198,7 +198,7 @@ def _refuse_swapped(located: list[tuple[Place, Point, bool]]) -> None:
         if is_home or swapped.mean() > 1 / 3:
             raise place.error(
                 f"nobody lives near latitude {lat:g}, longitude {lon:g}, but {lon:g}, {lat:g} is in a town. "
-                "Latitude and longitude look swapped; swap them back."
+                "Latitude and longitude look swapped; swap them back, or remove the line."
             )
 
 
