@@ -92,7 +92,7 @@ def write_all(sentences: Iterator[LabelledSentence]) -> Iterator[Json]:
             line["token_offsets"] = tuple(sentence.offsets)
         if document := sentence.document:
             line["start"] = sentence.start
-            if document is not written:
+            if document != written:
                 key, text, day, source, columns, has_own_id = written = document
                 line["document"] = {
                     "id": key,

@@ -8,11 +8,17 @@ from charset_normalizer import from_bytes
 from modeling.errors import SituateError
 
 LENIENT = "lenient"
-"""An encoding for corpora published with damaged bytes: UTF-8, and Latin-1 for whatever is not."""
+"""An encoding for corpora published with damaged bytes: UTF-8, and Windows-1252 for whatever is not."""
 
 _CURE = "Save the file as UTF-8, or name its encoding (--encoding, or the choice on the upload page)."
 
-codecs.register_error(LENIENT, lambda error: (error.object[error.start : error.end].decode("latin-1"), error.end))  # type: ignore[attr-defined]
+
+def _stray_bytes(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252", errors="replace"), error.end
+
+
+codecs.register_error(LENIENT, _stray_bytes)
 
 
 def decode(chunks: Iterable[bytes], name: str, encoding: str | None) -> Iterator[str]:

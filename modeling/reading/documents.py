@@ -3,7 +3,7 @@
 import datetime
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -39,9 +39,9 @@ def read_documents(
     progress: Progress = silent,
     *,
     one_per_line: bool = False,
-    blank: list[Place] | None = None,
+    on_blank: Callable[[Place], None] = lambda place: None,
 ) -> Iterator[Document]:
-    """Rows without text are passed over, and their places added to `blank`. A file with no text at all is an error.
+    """Rows without text are passed over, and their places given to `on_blank`. A file with no text at all is an error.
 
     A plain text file is one document, or with `one_per_line` a document on each line.
     """
@@ -49,7 +49,7 @@ def read_documents(
     empty = True
     for member in members(path, options.encoding, progress):
         plain = is_plain_text(member, options)
-        for document in _plain(member, one_per_line) if plain else _tabular(member, options, blank):
+        for document in _plain(member, one_per_line) if plain else _tabular(member, options, on_blank):
             empty = False
             yield document
     if empty:
@@ -65,7 +65,7 @@ def is_plain_text(member: Member, options: ReadOptions) -> bool:
     return not (is_header and "text" in find_columns(names, DOCUMENT_COLUMNS, options.columns))
 
 
-def _tabular(member: Member, options: ReadOptions, blank: list[Place] | None) -> Iterator[Document]:
+def _tabular(member: Member, options: ReadOptions, on_blank: Callable[[Place], None]) -> Iterator[Document]:
     for count, (place, values, others) in enumerate(member_rows(member, DOCUMENT_COLUMNS, options), 1):
         text, source = values["text"], values["source"]
         if isinstance(text, list) and all(isinstance(paragraph, str) for paragraph in text):
@@ -73,8 +73,7 @@ def _tabular(member: Member, options: ReadOptions, blank: list[Place] | None) ->
         if isinstance(text, list | dict):
             raise place.error("the text is a list or an object. Choose the column that holds the text itself.")
         if not (text := _tidy(cell_text(text), place)):
-            if blank is not None:
-                blank.append(place)
+            on_blank(place)
             continue
         for name, value in others.items():
             if isinstance(value, (datetime.date, datetime.time, datetime.timedelta)):

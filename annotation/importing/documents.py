@@ -1,0 +1,95 @@
+"""Raw text into a project, split into tokenised sentences."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from annotation.bulk import BATCH
+from annotation.formats import Report
+from annotation.importing.outcome import Imported
+from annotation.importing.texts import NewSentence, Turns, add_documents, add_sentences, document_digest, tokenised
+from annotation.models import Project
+from annotation.models.texts import digest, pack_offsets
+from modeling.progress import Progress, portion, silent
+from modeling.reading import Document, Place, ReadOptions, read_documents
+from modeling.sentences import split_sentences
+
+_LETTER = re.compile(r"[^\W\d_]")
+_BATCH_CHARACTERS = 400_000
+
+
+@dataclass(frozen=True)
+class DocumentFile:
+    """A file that was read to its end without fault."""
+
+    read: Callable[[], Iterable[Document]]
+    count: int
+    report: Report
+
+
+def import_documents(
+    project: Project,
+    path: Path | str,
+    options: ReadOptions | None = None,
+    progress: Progress = silent,
+    *,
+    one_per_line: bool = False,
+) -> Imported:
+    file = check_documents(path, options, portion(progress, 0, 0.15), one_per_line=one_per_line)
+    return store_documents(project, file, portion(progress, 0.15, 1))
+
+
+def check_documents(
+    path: Path | str, options: ReadOptions | None = None, progress: Progress = silent, *, one_per_line: bool = False
+) -> DocumentFile:
+    read = partial(read_documents, path, options, one_per_line=one_per_line)
+    report = Report()
+
+    def on_blank(place: Place) -> None:
+        report.left_out(place, "The row has no text.")
+
+    return DocumentFile(read, sum(1 for _ in read(progress, on_blank=on_blank)), report)
+
+
+def store_documents(project: Project, file: DocumentFile, progress: Progress = silent) -> Imported:
+    imported = Imported("Documents", file.count, file.report)
+    turns = Turns(project)
+    done = 0
+    for batch in _batches(file.read()):
+        progress(f"Storing document {done + 1:,} of {file.count:,}", done / file.count)
+        documents: dict[bytes, Document] = {}
+        sentences: dict[bytes, NewSentence] = {}
+        for document in batch:
+            if documents.setdefault(key := document_digest(document), document) is document:
+                _add_sentences(document, key, sentences)
+        with turns.take():
+            document_ids, new_documents = add_documents(project, documents)
+            _, new_sentences = add_sentences(project, sentences, document_ids)
+        imported.added.update(documents=new_documents, sentences=new_sentences)
+        done += len(batch)
+    return imported
+
+
+def _add_sentences(document: Document, key: bytes, sentences: dict[bytes, NewSentence]) -> None:
+    spans = split_sentences(document.text)
+    story = document.id if document.has_own_id or len(spans) > 1 else ""
+    for start, end in spans:
+        text = document.text[start:end]
+        if _LETTER.search(text) and (sentence_key := digest(text)) not in sentences:  # "* * *" is nothing to label
+            offsets = pack_offsets(tokenised(text).offsets)
+            sentences[sentence_key] = NewSentence(text, offsets, document.source, story, key, start)
+
+
+def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
+    batch: list[Document] = []
+    characters = 0
+    for document in documents:
+        batch.append(document)
+        characters += len(document.text)
+        if len(batch) == BATCH or characters > _BATCH_CHARACTERS:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch
