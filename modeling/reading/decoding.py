@@ -10,6 +10,7 @@ from modeling.errors import SituateError
 LENIENT = "lenient"
 """An encoding for corpora published with damaged bytes: UTF-8, and Windows-1252 for whatever is not."""
 
+_ASCII = bytes(range(128))
 _CURE = "Save the file as UTF-8, or name its encoding (--encoding, or the choice on the upload page)."
 
 
@@ -47,9 +48,13 @@ def decode(chunks: Iterable[bytes], name: str, encoding: str | None) -> Iterator
 
 def _encoding_of(chunk: bytes, name: str) -> str:
     if chunk.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"  # a chunk of it may end inside a character, which would fail the call below
-    if best := from_bytes(chunk, cp_isolation=["utf_8", "cp1252"]).best():
-        return best.encoding.replace("_", "-")
+        return "utf-16"
+    # charset_normalizer is not asked about UTF-8: it takes some, such as a line with two emoji, for Windows-1252.
+    valid = chunk.decode(errors="ignore").encode()
+    if len(valid.translate(None, _ASCII)) >= 2 * (len(chunk) - len(valid)):
+        return "utf-8"
+    if from_bytes(chunk, cp_isolation=["cp1252"]):
+        return "Windows-1252"
     raise SituateError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252. {_CURE}")
 
 

@@ -79,6 +79,8 @@ def _tabular(member: Member, options: ReadOptions, on_blank: Callable[[Place], N
             if isinstance(value, (datetime.date, datetime.time, datetime.timedelta)):
                 others[name] = cell_text(value)
         own_id = cell_text(values["id"])
+        if own_id.endswith(".0") and own_id[:-2].isdigit():  # as pandas writes a column with a gap
+            own_id = own_id[:-2]
         source = cell_text(source.get("name") if isinstance(source, dict) else source)
         yield Document(own_id or f"{member.name}:{count}", text, values["date"], source, others, bool(own_id))
 

@@ -20,7 +20,7 @@ from modeling.reading import limits
 from modeling.reading.decoding import decode
 
 _CHUNK_BYTES = 1 << 18
-_DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, NotImplementedError)
+_DAMAGE = (OSError, EOFError, ValueError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, NotImplementedError)
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 _COMPRESSIONS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     rb"\x1f\x8b": gzip.open,
@@ -144,7 +144,7 @@ def members(path: Path | str, encoding: str | None = None, progress: Progress = 
     with ExitStack() as stack:
         try:
             found = _contents(path, stack)
-        except (*_DAMAGE, ValueError) as error:
+        except _DAMAGE as error:
             raise _unreadable(path.name, error) from error
         if not found:
             raise SituateError(f"{path.name} holds no files.")
