@@ -99,7 +99,9 @@ class _Stored:
             if any(first.verb.overlaps(second.verb) for first, second in pairwise(converted)):
                 self.report.left_out(self.row.place, "Two verbs are in one token of a sentence that was here already.")
                 return ()
-            self.report.repaired(self.row.place, "A span was widened to the tokens of a sentence that was here already.")
+            self.report.repaired(
+                self.row.place, "A span was widened to the tokens of a sentence that was here already."
+            )
         return converted
 
 

@@ -53,7 +53,7 @@ def _encoding_of(chunk: bytes, name: str) -> str:
     valid = chunk.decode(errors="ignore").encode()
     if len(valid.translate(None, _ASCII)) >= 2 * (len(chunk) - len(valid)):
         return "utf-8"
-    if from_bytes(chunk, cp_isolation=["cp1252"]):
+    if from_bytes(chunk, cp_isolation=["cp1252"], threshold=0.6):  # symbols score up to 0.4; Arabic, Cyrillic over 1
         return "Windows-1252"
     raise SituateError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252. {_CURE}")
 

@@ -145,6 +145,11 @@ def test_valid_utf8_is_always_read_as_that(read, text):
     assert read(f"text\n{text}\n")[0].text == text
 
 
+@pytest.mark.parametrize("text", ["é", "36°", "“Hi” – it’s 5° and €3 …", "Été à São João"])
+def test_short_windows_1252(read, text):
+    assert read(f"text\n{text}\n".encode("cp1252"))[0].text == text
+
+
 def test_a_named_encoding(read):
     assert read("text\nحلب\n".encode("cp1256"), encoding="cp1256")[0].text == "حلب"
 
