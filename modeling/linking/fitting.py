@@ -6,14 +6,14 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from modeling.linking import answers
 from modeling.linking.answers import CHANNELS, Target
 from modeling.linking.cards import Card
 from modeling.linking.examples import Example
 from modeling.linking.features import Question
-from modeling.linking.linker import NeuralLinker
+from modeling.linking.linker import AnyNetwork, NeuralLinker
 from modeling.linking.networks import NETWORKS, Network
 from modeling.neural.loop import Schedule, fit
 from modeling.progress import Progress, silent
@@ -51,7 +51,7 @@ def fit_network(
         settings.weight_decay,
         settings.seed,
     )
-    lengths = [len(lesson.question.parse) for lesson in lessons]
+    lengths = linker.lengths(lesson.question for lesson in lessons)
     history = fit(
         linker.network,
         lessons,
@@ -71,7 +71,7 @@ def lesson_loss(linker: NeuralLinker, batch: Sequence[Lesson]) -> Tensor:
     return answers.losses(linker.scores(asked), targets, miss_rates).mean()
 
 
-def _new_network(card: Card) -> nn.Module:
+def _new_network(card: Card) -> AnyNetwork:
     if card.settings.kind == "encoder":
         from modeling.linking.marked import MarkedEncoder, TokenEncoder  # transformers takes seconds to import
 

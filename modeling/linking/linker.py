@@ -4,14 +4,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
-
-from torch import nn
+from typing import TYPE_CHECKING, TypeAlias
 
 from modeling.linking.answers import Scores, decode
 from modeling.linking.calibration import calibrated
 from modeling.linking.cards import Card
 from modeling.linking.examples import Example
 from modeling.linking.features import Question
+from modeling.linking.networks import Network
 from modeling.linking.parses import parse_all
 from modeling.linking.predictions import Prediction
 from modeling.neural.device import device
@@ -20,6 +20,10 @@ from modeling.progress import Progress, portion, silent
 from modeling.spans import Span, Tokenised
 from modeling.text import Doc
 
+if TYPE_CHECKING:
+    from modeling.linking.marked import MarkedEncoder
+
+AnyNetwork: TypeAlias = "Network | MarkedEncoder"
 SENTENCES_AT_ONCE = 1_000
 
 
@@ -59,18 +63,21 @@ class Linker(ABC):
 
 
 class NeuralLinker(Linker):
-    def __init__(self, card: Card, network: nn.Module) -> None:
+    def __init__(self, card: Card, network: AnyNetwork) -> None:
         super().__init__(card)
         self.network = network.to(device()).eval()
 
     def scores(self, asked: Sequence[Question]) -> Scores:
         return Scores.of(self.network(asked), [(len(parse), verb.start) for parse, verb in asked])
 
+    def lengths(self, asked: Iterable[Question]) -> list[int]:
+        return list(map(self.network.length, asked))
+
     def guess(self, asked: Sequence[Question], progress: Progress = silent) -> list[Prediction]:
-        return infer(asked, [len(parse) for parse, _ in asked], lambda batch: decode(self.scores(batch)), progress)
+        return infer(asked, self.lengths(asked), lambda batch: decode(self.scores(batch)), progress)
 
     def save(self, folder: Path) -> None:
-        self.network.save(folder)  # type: ignore[operator]
+        self.network.save(folder)
         super().save(folder)
 
 

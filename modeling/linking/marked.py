@@ -26,6 +26,9 @@ class MarkedEncoder(nn.Module):
     def save(self, folder: Path) -> None:
         self.encoder.save(folder)
 
+    def length(self, question: Question) -> int:
+        return len(self.encoder.encode(question.parse.words).pieces)
+
     def forward(self, questions: Sequence[Question]) -> Tensor:
         encoded = []
         positions = torch.full((len(questions), max(len(parse) for parse, _ in questions)), -1)

@@ -24,6 +24,9 @@ class Network(nn.Module):
         super().__init__()
         self.register_buffer("vectors", torch.from_numpy(word_vectors()), persistent=False)
 
+    def length(self, question: Question) -> int:
+        return len(question.parse)
+
     def forward(self, questions: Sequence[Question]) -> Tensor:
         return self.read(collate(questions))
 

@@ -3,18 +3,19 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from scipy.stats import binom
 
 from modeling.linking import answers
-from modeling.linking.answers import Scores, Target, decode
+from modeling.linking.answers import Target, decode
 from modeling.linking.cards import Card, GroupReport
 from modeling.linking.examples import Example
 from modeling.linking.features import Question
 from modeling.linking.fitting import Lesson, fit_network
-from modeling.linking.linker import NeuralLinker
+from modeling.linking.linker import Linker, NeuralLinker, questions
 from modeling.linking.predictions import Prediction
 from modeling.linking.settings import PRESETS
 from modeling.linking.splits import position
@@ -30,6 +31,7 @@ MIN_FROM_SCRATCH = 500  # with fewer examples, the quick model's opinion is wort
 SURE = 0.7
 EXCESS = 0.2  # a group is flagged when it misses this much more than the others do, beyond doubt
 DOUBT = 0.01
+GOOD_FAITH = 20  # each group starts with this many right answers to its name
 
 
 class Suspect(NamedTuple):
@@ -45,16 +47,28 @@ class Opinion(NamedTuple):
     chance_of_given: float
 
 
+def probably_wrong(
+    linker: Linker, examples: Sequence[Example], cache: Path | None = None, progress: Progress = silent
+) -> list[Suspect]:
+    """Rank the answers on sentences that this model never saw. Training ranks its own examples, out of fold."""
+    examples = linker.card.unseen(examples)
+    asked = questions([example[:2] for example in examples], cache, portion(progress, 0, 0.5))
+    return rank_suspects(examples, opinions(linker, asked, examples, portion(progress, 0.5, 1)))
+
+
 def opinions(
-    linker: NeuralLinker, asked: Sequence[Question], examples: Sequence[Example], progress: Progress = silent
+    linker: Linker, asked: Sequence[Question], examples: Sequence[Example], progress: Progress = silent
 ) -> list[Opinion]:
+    if not isinstance(linker, NeuralLinker):
+        return [Opinion(prediction, 1 - prediction.confidence) for prediction in linker.answer(asked)]
+
     def judge(batch: list[tuple[Question, Example]]) -> list[Opinion]:
-        scores: Scores = linker.scores([question for question, _ in batch])
+        scores = linker.scores([question for question, _ in batch])
         given = [Target.of(example.locations, len(example.sentence)) for _, example in batch]
         chances = (-answers.losses(scores, given, [0.0] * len(given))).exp().tolist()
         return list(map(Opinion, decode(scores), chances))
 
-    return infer(list(zip(asked, examples, strict=True)), [len(parse) for parse, _ in asked], judge, progress)
+    return infer(list(zip(asked, examples, strict=True)), linker.lengths(asked), judge, progress)
 
 
 def out_of_fold(
@@ -110,8 +124,11 @@ def report_groups(examples: Sequence[Example], judged: Sequence[Opinion]) -> lis
 
 
 def miss_rates(reports: Sequence[GroupReport]) -> dict[Group, float]:
-    """How often each group leaves out a real location."""
-    return {(report.annotator, report.source): 1.0 if report.flagged else 0.0 for report in reports}
+    """How often each group leaves out a real location. A flagged group's "no location" says nothing at all."""
+    return {
+        (report.annotator, report.source): 1.0 if report.flagged else report.missed / (report.expected + GOOD_FAITH)
+        for report in reports
+    }
 
 
 def rank_suspects(examples: Sequence[Example], judged: Sequence[Opinion]) -> list[Suspect]:
