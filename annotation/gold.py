@@ -11,10 +11,24 @@ from modeling.errors import SituateError
 
 
 @transaction.atomic
-def set_gold(project: Project, labels: Mapping[int, Iterable[EventLabel]], use: str) -> None:
-    """Replace the gold of these sentences, by id. A sentence with no labels stops being gold."""
+def set_gold(
+    project: Project,
+    labels: Mapping[int, Iterable[EventLabel]],
+    use: str,
+    made_from: Mapping[int, Iterable[int]] = {},
+) -> None:
+    """Replace the gold of these sentences, by id. A sentence with no labels stops being gold.
+
+    `made_from` gives, by sentence, the ids of the members whose answers its gold rests on.
+    """
     items = [
-        GoldItem(project=project, sentence_id=sentence_id, use=use, **GoldItem.fields_of(label))
+        GoldItem(
+            project=project,
+            sentence_id=sentence_id,
+            use=use,
+            made_from=sorted(set(made_from.get(sentence_id, ()))),
+            **GoldItem.fields_of(label),
+        )
         for sentence_id, sentence_labels in labels.items()
         for label in sentence_labels
     ]

@@ -52,6 +52,14 @@ class Answer(SentenceLabels):
                 fields=["client_key"], condition=models.Q(client_key__isnull=False), name="one_answer_per_client_key"
             ),
         ]
+        indexes = [
+            models.Index(fields=["member", "kind", "created_at"], condition=models.Q(is_current=True), name="work"),
+            models.Index(
+                fields=["project", "sentence"],
+                condition=models.Q(is_current=True, suggestion__isnull=True),
+                name="unaided_answers",
+            ),
+        ]
 
     def __str__(self) -> str:
         return f"Answer {self.pk}"
@@ -103,6 +111,9 @@ class GoldItem(VerbLabel):
         TEST = "test", "Model test"
 
     use = models.CharField(max_length=10, choices=Use, default=Use.TEST)
+    made_from = models.JSONField(
+        default=list, blank=True, help_text="The ids of the members whose answers it rests on. It does not score them."
+    )
 
     class Meta(VerbLabel.Meta):
         default_related_name = "gold_items"
@@ -149,6 +160,7 @@ class Flag(models.Model):
 
     class Meta:
         default_related_name = "flags"
+        indexes = [models.Index(fields=["project", "member"], condition=models.Q(is_open=True), name="open_flags")]
 
     def __str__(self) -> str:
         return self.note

@@ -76,6 +76,7 @@ class Member(models.Model):
     is_model = models.BooleanField(default=False, help_text="The labels come from a model, and are shown as such.")
     is_removed = models.BooleanField(default=False)
     is_paused = models.BooleanField(default=False)
+    resumed_at = models.DateTimeField(null=True, blank=True, help_text="Earlier hidden checks cause no warning.")
 
     class Meta:
         ordering = ["name"]

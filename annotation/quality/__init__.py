@@ -1,0 +1,1 @@
+"""Which labels to trust: scores against gold, agreement between annotators, warnings, and making gold."""

@@ -1,0 +1,83 @@
+"""What a lead should hear without looking for it: a falling score on hidden checks, or a badly labelled source."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from annotation.models import Answer, Member, Project
+from annotation.projects import set_paused
+from annotation.quality.comparisons import AgainstGold, Comparison, against_gold, compare
+from annotation.quality.links import behind_gold
+from annotation.quality.sources import WeakSource, weak_sources
+
+WINDOW = 20  # verbs
+FEWEST = 10
+CHECKS_READ = 200  # enough to fill the window even if nine in ten came with the right suggestion
+
+
+class Notice(NamedTuple):
+    message: str
+    url: str
+
+
+class Rolling(NamedTuple):
+    """The latest hidden-check verbs whose suggestion was withheld or wrong, since the member was last resumed."""
+
+    comparisons: list[Comparison]
+
+    @property
+    def right(self) -> int:
+        return sum(row.is_right for row in self.comparisons)
+
+    @property
+    def n(self) -> int:
+        return len(self.comparisons)
+
+    def is_below(self, percent: int) -> bool:
+        return self.n >= FEWEST and 100 * self.right < percent * self.n
+
+
+def rolling_score(member: Member) -> Rolling:
+    checks = Answer.objects.filter(member=member, kind=Answer.Kind.CHECK, is_current=True)
+    if member.resumed_at:
+        checks = checks.filter(created_at__gt=member.resumed_at)
+    latest = compare(checks.order_by("-created_at")[:CHECKS_READ])
+    return Rolling([row for row in latest if row.is_telling][:WINDOW])
+
+
+def after_check(member: Member) -> None:
+    """Call once a hidden check is stored. Pauses the member if the project asks for that and their score is low."""
+    project = member.project
+    if project.pause_on_warning and not member.is_paused and rolling_score(member).is_below(project.warning_percent):
+        set_paused(member, True)
+
+
+def warnings_of(project: Project, scored: AgainstGold | None = None) -> list[Notice]:
+    scored = scored or against_gold(project)
+    sources = [
+        _about_source(project, scored.members[weak.member_id], weak) for weak in weak_sources(scored.comparisons)
+    ]
+    return [*_about_checks(project), *sources]
+
+
+def _about_checks(project: Project) -> Iterator[Notice]:
+    for member in project.members.filter(is_removed=False):
+        rolling = rolling_score(member)
+        if rolling.is_below(project.warning_percent):
+            message = (
+                f"{member} got {rolling.right} of the last {rolling.n} hidden checks right where the suggestion was "
+                f"withheld or wrong, below the project’s {project.warning_percent}%."
+            )
+            paused = " They are paused until a lead resumes them on the Team page." if member.is_paused else ""
+            yield Notice(message + paused, behind_gold(project, member.pk, show="recent"))
+
+
+def _about_source(project: Project, member: Member, weak: WeakSource) -> Notice:
+    if weak.error == "missed":
+        finding = f"{member} missed {weak.rate:.0%} of the location tokens in the source {weak.source}"
+    else:
+        finding = f"{weak.rate:.0%} of the location tokens that {member} marked in the source {weak.source} are wrong"
+    message = (
+        f"{finding}, against {weak.rate_elsewhere:.0%} in their other sources. "
+        f"Over {weak.sentences:,} gold sentences, that is too large a gap to be chance."
+    )
+    return Notice(message, behind_gold(project, weak.member_id, source=weak.source, show=weak.error))

@@ -1,0 +1,1 @@
+"""Finding sentences, reading their history, and settling the doubtful ones."""
