@@ -115,6 +115,10 @@ CHORES = [
 
 MAX_UPLOAD_BYTES = env.int("SITUATE_MAX_UPLOAD_MB", 4096) * 2**20
 
+# Street tiles are fetched only for someone who ticks the box on a map. An empty address removes the box.
+TILE_URL = env.str("SITUATE_TILE_URL", "https://tile.openstreetmap.org/{z}/{x}/{y}.png")
+TILE_CREDIT = env.str("SITUATE_TILE_CREDIT", "© OpenStreetMap contributors")
+
 SITE_URL = env.str("SITUATE_URL", "").rstrip("/")
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", *filter(None, [urlsplit(SITE_URL).hostname])]
 CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []

@@ -2,6 +2,7 @@ from django.contrib import admin
 from django.urls import include, path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
+from webapp import maps
 from webapp.accounts.views import SignIn
 
 handler400 = "webapp.errors.bad_request"
@@ -15,6 +16,8 @@ urlpatterns = [
     path("", include("webapp.accounts.urls")),
     path("", include("webapp.jobs.urls")),
     path("", include("webapp.projects.urls")),
+    path("maps/labels.json", maps.labels, name="map_labels"),
+    path("maps/<str:name>", maps.library, name="map_library"),
     path("admin/login/", SignIn.as_view(redirect_authenticated_user=False)),
     path("admin/", admin.site.urls),
     path("api/schema/", SpectacularAPIView.as_view(), name="api_schema"),
