@@ -1,6 +1,6 @@
 from annotation.models.labels import Answer, Decision, Flag, GoldItem, Resolution
 from annotation.models.projects import Member, Project, Role
-from annotation.models.queue import Assignment, Task
+from annotation.models.queue import Assignment, Preparation, Seat, Task
 from annotation.models.texts import Document, Sentence
 
 __all__ = [
@@ -11,9 +11,11 @@ __all__ = [
     "Flag",
     "GoldItem",
     "Member",
+    "Preparation",
     "Project",
     "Resolution",
     "Role",
+    "Seat",
     "Sentence",
     "Task",
 ]
