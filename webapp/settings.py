@@ -29,6 +29,7 @@ INSTALLED_APPS = [
     "webapp.accounts",
     "webapp.jobs",
     "webapp.projects",
+    "webapp.training",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -111,6 +112,11 @@ CHORES = [
     "webapp.jobs.recovery.resend_lost_jobs",
     "webapp.jobs.recovery.forget_quick_jobs",
     "webapp.storage.forget_old_uploads",
+]
+
+# What each app that trains models supplies; see webapp/training/purposes.py.
+MODEL_PURPOSES = [
+    "webapp.training.linker.purpose.Linking",
 ]
 
 MAX_UPLOAD_BYTES = env.int("SITUATE_MAX_UPLOAD_MB", 4096) * 2**20

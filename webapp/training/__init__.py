@@ -1,0 +1,1 @@
+"""Snapshots and model versions for every purpose, and the event-location linker's pages."""

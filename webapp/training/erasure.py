@@ -1,0 +1,68 @@
+"""Finding a document's sentences or a geolocated user in snapshots and results, and taking them out."""
+
+from collections.abc import Collection, Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from annotation.models import Project
+from modeling.linking.examples import sentence_hash
+from webapp.jobs import control
+from webapp.jobs.models import Job
+from webapp.training import files
+from webapp.training.models import RESULTS, ModelVersion, Snapshot
+from webapp.training.pruning import remove_leftovers
+from webapp.training.purposes import Purpose, purposes
+from webapp.training.runs import trainings
+
+
+class Traces(NamedTuple):
+    snapshots: list[Snapshot]  # that hold a subject
+    learned: list[ModelVersion]  # that were trained or calibrated on one
+    scored: list[ModelVersion]  # whose test results hold one
+
+
+def sentence_subjects(texts: Iterable[str]) -> set[str]:
+    """The linker's subjects. The locator's are users' keys."""
+    return set(map(sentence_hash, texts))
+
+
+def traces(project: Project, purpose: str, subjects: Collection[str]) -> Traces:
+    found, serves = Traces([], [], []), purposes()[purpose]
+    for version in project.versions.filter(purpose=purpose).select_related("snapshot"):
+        holders = [path for path in version.snapshot.folder.glob("*.jsonl") if _holds(path, serves, subjects)]
+        if holders:
+            found.snapshots.append(version.snapshot)
+        if any(path.stem != "test" for path in holders):
+            found.learned.append(version)
+        if _holds(version.folder / RESULTS, serves, subjects):
+            found.scored.append(version)
+    return found
+
+
+def erase(project: Project, purpose: str, subjects: Collection[str]) -> Traces:
+    """Call it after deleting the subjects' own rows, outside a transaction. Weights stay as they are."""
+    serves = purposes()[purpose]
+    for job in trainings(project, purpose).filter(state=Job.State.RUNNING):
+        control.cancel(job)  # its snapshot may hold them
+    found = traces(project, purpose, subjects)
+    for snapshot in found.snapshots:
+        snapshot.erased_rows += sum(_remove(path, serves, subjects) for path in [*snapshot.folder.glob("*.jsonl")])
+        snapshot.digest, snapshot.size = files.digest_of(snapshot.folder), files.size_of(snapshot.folder)
+        snapshot.save(update_fields=["erased_rows", "digest", "size"])
+    for version in found.scored:
+        _remove(version.folder / RESULTS, serves, subjects)
+        results = list(version.results())
+        version.scores = serves.summarise(results) if results else {}
+        version.save(update_fields=["scores"])
+    serves.forget(project, subjects)
+    remove_leftovers(project, grace=5)
+    return found
+
+
+def _holds(path: Path, purpose: Purpose, subjects: Collection[str]) -> bool:
+    return path.exists() and any(purpose.subject(row) in subjects for row in files.read_rows(path))
+
+
+def _remove(path: Path, purpose: Purpose, subjects: Collection[str]) -> int:
+    before = sum(1 for _ in files.read_rows(path))
+    return before - files.write_rows(path, (r for r in files.read_rows(path) if purpose.subject(r) not in subjects))

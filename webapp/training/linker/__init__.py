@@ -1,0 +1,1 @@
+"""The event-location linker: what it learns from, how it is scored, and its pages."""

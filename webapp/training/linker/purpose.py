@@ -1,0 +1,95 @@
+"""The linker, as one of the purposes that have versions."""
+
+import shutil
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from annotation.models import Project
+from modeling.errors import SituateError
+from modeling.linking.examples import sentence_hash, write_examples
+from modeling.linking.settings import MIN_EXAMPLES, PRESETS, TITLES, Settings, check_enough
+from modeling.progress import Progress
+from modeling.scores import METRICS, Score, intervals, paired_intervals, score_item, total
+from modeling.spans import covered
+from modeling.tables import SCORE_COLUMNS
+from webapp.training.linker import data
+from webapp.training.purposes import Metric, Purpose, Row, Run, Summary, Trained
+
+
+def settings_for(kind: str, options: Mapping[str, Any]) -> Settings:
+    if "encoder" in options and kind != "encoder":
+        raise SituateError(f"Only the encoder model takes an encoder. Leave it out for {kind}.")
+    return replace(PRESETS[kind], **options)
+
+
+def score_of(row: Row) -> Score:
+    return score_item(row["predicted"], row["wanted"])
+
+
+class Linking(Purpose):
+    name = "linker"
+    title = "Event-location linker"
+    route = "models"
+    kinds = {kind: TITLES[kind] for kind in ("bilstm", "encoder", "paper", "cnn")}
+    fallback = "the starter"
+    metrics = [Metric(key, column.title) for key, column in zip(METRICS, SCORE_COLUMNS, strict=False)]
+    headline = metrics[METRICS.index("f1")]
+    items = "verbs"
+    change_template = "training/linker/change.html"
+
+    def check(self, project: Project, kind: str, options: Mapping[str, Any]) -> None:
+        settings_for(kind, options)
+        if (count := data.learnable(project)[:MIN_EXAMPLES].count()) < MIN_EXAMPLES:
+            check_enough(count, count, fine_tuning=kind == "bilstm")
+
+    def freeze(self, project: Project, folder: Path, progress: Progress) -> dict[str, int]:
+        test, parts = data.gold_examples(project), data.training_split(project)
+        for name, examples in {"train": parts.train, "dev": parts.dev, "test": test}.items():
+            write_examples(folder / f"{name}.jsonl", examples)
+        return {
+            "Training verbs": len(parts.train),
+            "Development verbs": len(parts.dev),
+            "Test verbs": len(test),
+            "Left out: gold or like it": parts.like_gold,
+            "Left out: like development": parts.like_dev,
+            "Left out: unsettled or no event": project.resolutions.count() - data.settled(project).count(),
+        }
+
+    def train(self, run: Run, progress: Progress) -> Trained:
+        from webapp.training.linker.work import train_linker
+
+        return train_linker(run, progress)
+
+    def summarise(self, results: Sequence[Row]) -> Summary:
+        scores = list(map(score_of, results))
+        return total(scores).summary() | {"intervals": _listed(intervals(Counter(scores)))}
+
+    def gain(self, old: Sequence[Row], new: Sequence[Row]) -> Summary:
+        first, second = list(map(score_of, old)), list(map(score_of, new))
+        before, after = total(first).summary(), total(second).summary()
+        gains = {key: None if (a := before[key]) is None or (b := after[key]) is None else b - a for key in METRICS}
+        ranges = paired_intervals(Counter(zip(first, second, strict=True)))
+        return {**gains, "n": len(new), "intervals": _listed(ranges)}
+
+    def change(self, old: Row, new: Row) -> float | None:
+        if covered(old["predicted"]) == covered(new["predicted"]):
+            return None
+        before, after = score_of(old), score_of(new)
+        return before.spurious + before.missed - after.spurious - after.missed
+
+    def subject(self, row: Row) -> str:
+        return sentence_hash(row["text"])
+
+    def item(self, row: Row) -> object:
+        # Gold that was corrected between two scorings is no longer the same item.
+        return row["text"], tuple(row["verb"]), covered(row["wanted"])
+
+    def forget(self, project: Project, subjects: Iterable[str]) -> None:
+        shutil.rmtree(data.parse_cache(project))
+
+
+def _listed(ranges: Mapping[str, Sequence[float] | None]) -> dict[str, list[float] | None]:
+    return {metric: list(ends) if ends else None for metric, ends in ranges.items()}

@@ -1,0 +1,92 @@
+"""Training, scoring and asking linkers. Only workers and commands import this, because it loads torch."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+from modeling import text
+from modeling.linking import training
+from modeling.linking.baselines import NearestPlace
+from modeling.linking.cards import STARTER, Card
+from modeling.linking.examples import Example, read_examples
+from modeling.linking.linker import Linker, questions
+from modeling.linking.predictions import score
+from modeling.linking.settings import PRESETS, starts_from_starter
+from modeling.progress import Progress, portion
+from webapp.training.linker import data, doubts
+from webapp.training.linker.purpose import settings_for
+from webapp.training.live import linker_of
+from webapp.training.models import ModelVersion
+from webapp.training.purposes import Contest, Row, Run, Trained
+
+
+def train_linker(run: Run, progress: Progress) -> Trained:
+    train, dev, test = (list(read_examples(run.snapshot / f"{name}.jsonl")) for name in ("train", "dev", "test"))
+    settings, cache = settings_for(run.kind, run.options), data.parse_cache(run.project)
+    parent = _usable(None) if starts_from_starter(settings, len(train)) else None
+    linker, suspects = training.train(settings, train, dev, parent, cache, portion(progress, 0, 0.95))
+    linker.save(run.model)
+    card = {name: value for name, value in asdict(linker.card).items() if name not in ("learned", "calibration")}
+    results = scored(linker, test, cache, _saying("Scoring test items", portion(progress, 0.95, 0.97)))
+    contest = _contest(_usable(run.live), linker, dev, cache, _saying("Comparing", portion(progress, 0.97, 1)))
+    notes = ["It started from the starter’s weights."] if parent else []
+    if results and len(results) < len(test):
+        notes.append(f"{len(test) - len(results):,} test verbs do not count, because the starter learned from them.")
+
+    def publish(version: ModelVersion) -> None:
+        if linker.card.groups:  # the labels were screened
+            doubts.replace_flags(version, suspects)
+
+    return Trained(
+        card | {"model_labelled": data.gold_is_model_labelled(run.project)}, results, contest, notes, publish
+    )
+
+
+def scored(linker: Linker, test: Sequence[Example], cache: Path, progress: Progress) -> list[Row]:
+    """The model's answer to each test item that it never learned from, beside the baseline's and the starter's."""
+    test = linker.card.unseen(test)
+    if len(test) < data.MIN_TO_SCORE:
+        return []
+    asked = questions([example[:2] for example in test], cache, portion(progress, 0, 0.5))
+    answers = linker.answer(asked, portion(progress, 0.5, 1))
+    nearest = NearestPlace(Card(PRESETS["nearest"], text.pipeline_name())).guess(asked)
+    rows = [
+        {
+            "text": example.sentence.text,
+            "offsets": example.sentence.offsets,
+            "source": example.source,
+            "verb": example.verb,
+            "wanted": example.locations,
+            "predicted": answer.locations,
+            "confidence": answer.confidence,
+            "nearest": baseline.locations,
+        }
+        for example, answer, baseline in zip(test, answers, nearest, strict=True)
+    ]
+    if first := _usable(None):
+        for row, example, answer in zip(rows, test, first.answer(asked), strict=True):
+            if not first.card.has_learned(example.sentence.text):
+                row["starter"] = answer.locations
+    return rows
+
+
+def _contest(live: Linker | None, new: Linker, dev: list[Example], cache: Path, progress: Progress) -> Contest | None:
+    if live is None or len(fair := live.card.fair_dev(new.card.fair_dev(dev))) < data.MIN_TO_SCORE:
+        return None
+    asked = questions([example[:2] for example in fair], cache)
+    before = score(live.guess(asked, portion(progress, 0, 0.5)), fair).f1
+    after = score(new.guess(asked, portion(progress, 0.5, 1)), fair).f1
+    return None if before is None or after is None else Contest(before, after, len(fair))
+
+
+def _usable(version: ModelVersion | None) -> Linker | None:
+    """That version, or the starter for None, unless it needs another spaCy pipeline than the one in use."""
+    card = Card.load(version.model_folder if version else STARTER)
+    return linker_of(version) if card.settings.kind == "encoder" or card.pipeline == text.pipeline_name() else None
+
+
+def _saying(message: str, progress: Progress) -> Progress:
+    def report(step: str, fraction: float | None = None, /, **point: float) -> None:
+        progress(message, fraction)
+
+    return report
