@@ -15,6 +15,22 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name='Member',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=160)),
+                ('role', models.PositiveSmallIntegerField(choices=[(1, 'Annotator'), (2, 'Reviewer'), (3, 'Lead')], default=1)),
+                ('is_model', models.BooleanField(default=False, help_text='The labels come from a model, and are shown as such.')),
+                ('is_removed', models.BooleanField(default=False)),
+                ('is_paused', models.BooleanField(default=False)),
+                ('resumed_at', models.DateTimeField(blank=True, help_text='Earlier hidden checks cause no warning.', null=True)),
+                ('user', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, to=settings.AUTH_USER_MODEL)),
+            ],
+            options={
+                'ordering': ['name'],
+            },
+        ),
+        migrations.CreateModel(
             name='Project',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -54,30 +70,33 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name='Member',
+            name='Seat',
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.CharField(max_length=160)),
-                ('role', models.PositiveSmallIntegerField(choices=[(1, 'Annotator'), (2, 'Reviewer'), (3, 'Lead')], default=1)),
-                ('is_model', models.BooleanField(default=False, help_text='The labels come from a model, and are shown as such.')),
-                ('is_removed', models.BooleanField(default=False)),
-                ('is_paused', models.BooleanField(default=False)),
-                ('resumed_at', models.DateTimeField(blank=True, help_text='Earlier hidden checks cause no warning.', null=True)),
-                ('user', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, to=settings.AUTH_USER_MODEL)),
-                ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='members', to='annotation.project')),
+                ('member', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, serialize=False, to='annotation.member')),
+                ('cursor', models.FloatField(default=0, help_text='No task of a lower priority is open to this member.')),
+                ('practice_round', models.PositiveIntegerField(default=0, help_text='How many rounds they have begun.')),
+                ('has_passed', models.BooleanField(default=False)),
             ],
-            options={
-                'ordering': ['name'],
-            },
         ),
         migrations.CreateModel(
             name='Assignment',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('kind', models.CharField(choices=[('task', 'Task'), ('check', 'Hidden check'), ('practice', 'Practice'), ('relabel', 'Blind relabelling'), ('import', 'Imported')], default='task', max_length=10)),
+                ('state', models.CharField(choices=[('waiting', 'Waiting'), ('held', 'Held'), ('ended', 'Ended'), ('answered', 'Answered'), ('skipped', 'Skipped')], default='held', max_length=10)),
                 ('slot', models.PositiveSmallIntegerField(blank=True, null=True)),
-                ('expires_at', models.DateTimeField(blank=True, null=True)),
-                ('member', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='assignments', to='annotation.member')),
+                ('expires_at', models.DateTimeField(blank=True, help_text='Practice and relabelling never expire.', null=True)),
+                ('practice_round', models.PositiveIntegerField(default=0)),
+                ('verbs', models.JSONField(blank=True, default=list)),
+                ('places', models.JSONField(blank=True, help_text='Null if no worker had prepared the sentence.', null=True)),
+                ('suggestion', models.JSONField(blank=True, null=True)),
+                ('member', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='assignments', to='annotation.member')),
             ],
+        ),
+        migrations.AddField(
+            model_name='member',
+            name='project',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='members', to='annotation.project'),
         ),
         migrations.CreateModel(
             name='Document',
@@ -96,9 +115,10 @@ class Migration(migrations.Migration):
             name='Task',
             fields=[
                 ('sentence', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, serialize=False, to='annotation.sentence')),
-                ('priority', models.FloatField(help_text='The lowest is handed out first.')),
+                ('priority', models.FloatField(help_text='The lowest is handed out first. Never negative.')),
                 ('slots', models.PositiveSmallIntegerField(help_text='How many answers it needs.')),
                 ('free_slots', models.PositiveSmallIntegerField(help_text='How many of those are neither given nor leased.')),
+                ('asked_verbs', models.JSONField(blank=True, help_text='Verbs that someone sent to the front.', null=True)),
             ],
         ),
         migrations.AddField(
@@ -210,6 +230,16 @@ class Migration(migrations.Migration):
             model_name='document',
             constraint=models.UniqueConstraint(fields=('project', 'digest'), name='one_document_per_digest'),
         ),
+        migrations.CreateModel(
+            name='Preparation',
+            fields=[
+                ('task', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, serialize=False, to='annotation.task')),
+                ('recipe', models.CharField(help_text='Changes with the model and settings that it came from.', max_length=60)),
+                ('verbs', models.JSONField()),
+                ('places', models.JSONField()),
+                ('suggestion', models.JSONField(help_text="The live model's event label for each verb.")),
+            ],
+        ),
         migrations.AddField(
             model_name='task',
             name='project',
@@ -256,12 +286,29 @@ class Migration(migrations.Migration):
             model_name='answer',
             constraint=models.UniqueConstraint(condition=models.Q(('client_key__isnull', False)), fields=('client_key',), name='one_answer_per_client_key'),
         ),
+        migrations.AddField(
+            model_name='preparation',
+            name='project',
+            field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='preparations', to='annotation.project'),
+        ),
         migrations.AddIndex(
             model_name='task',
             index=models.Index(condition=models.Q(('free_slots__gt', 0)), fields=['project', 'priority'], name='open_tasks'),
         ),
+        migrations.AddIndex(
+            model_name='assignment',
+            index=models.Index(fields=['task', 'member'], name='assignments_by_task'),
+        ),
+        migrations.AddIndex(
+            model_name='assignment',
+            index=models.Index(fields=['member', 'state', 'id'], name='assignments_by_member'),
+        ),
         migrations.AddConstraint(
             model_name='assignment',
             constraint=models.UniqueConstraint(fields=('task', 'slot'), name='one_assignment_per_slot'),
+        ),
+        migrations.AddIndex(
+            model_name='preparation',
+            index=models.Index(fields=['project', 'recipe'], name='preparations_by_recipe'),
         ),
     ]

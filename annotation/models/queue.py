@@ -13,6 +13,7 @@ class Task(models.Model):
     priority = models.FloatField(help_text="The lowest is handed out first. Never negative.")
     slots = models.PositiveSmallIntegerField(help_text="How many answers it needs.")
     free_slots = models.PositiveSmallIntegerField(help_text="How many of those are neither given nor leased.")
+    asked_verbs = models.JSONField(null=True, blank=True, help_text="Verbs that someone sent to the front.")
 
     class Meta:
         indexes = [

@@ -9,7 +9,9 @@ from django.db import connection, transaction
 from django.db.models import QuerySet
 
 from annotation.bulk import insert_rows
-from annotation.models import Answer, Assignment, GoldItem, Member, Project, Seat, Task
+from annotation.models import Answer, Assignment, GoldItem, Member, Preparation, Project, Seat, Sentence, Task
+from modeling.errors import SituateError
+from modeling.spans import Span
 
 # A ranked task's priority is the model's confidence, so this puts the unranked ones after it.
 UNRANKED = 1
@@ -40,6 +42,30 @@ def add_tasks(project: Project, sentence_ids: Sequence[int]) -> None:
             rows.append((pk, project.pk, pk if in_order else UNRANKED + random.random(), slots, slots))
         insert_rows(Task, ["sentence", "project", "priority", "slots", "free_slots"], rows)
         rewind(project.pk, min(row[2] for row in rows))
+
+
+@transaction.atomic
+def put_first(sentence: Sentence, verb: Span) -> None:
+    """Have one more annotator label this sentence before any other, with this verb on offer."""
+    if sentence.gold_items.exists():
+        raise SituateError("This sentence is gold, so its label is settled already.")
+    lock_queue(sentence.project_id)
+    task = Task.objects.get(pk=sentence.pk)
+    task.priority, task.slots = 0, max(task.slots, sentence.answers.filter(is_current=True).count() + 1)
+    task.asked_verbs = with_verbs(task.asked_verbs or [], [verb])
+    task.save()
+    Preparation.objects.filter(task=task).delete()
+    recount([task.pk])
+    rewind(task.project_id)
+
+
+def with_verbs(candidates: Iterable[Sequence[int]], needed: Iterable[Sequence[int]]) -> list[Span]:
+    """The needed verbs, and the candidates that overlap none of them."""
+    verbs: list[Span] = []
+    for verb in (Span(*span) for span in (*needed, *candidates)):
+        if not any(map(verb.overlaps, verbs)):
+            verbs.append(verb)
+    return sorted(verbs)
 
 
 def rewind(project_id: int, priority: float = 0) -> None:
