@@ -14,6 +14,7 @@ admin.site.site_header = admin.site.site_title = "Situate"
 
 urlpatterns = [
     path("", include("webapp.accounts.urls")),
+    path("", include("webapp.imports.urls")),
     path("", include("webapp.jobs.urls")),
     path("", include("webapp.projects.urls")),
     path("maps/labels.json", maps.labels, name="map_labels"),

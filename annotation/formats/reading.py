@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from annotation.events import Verdict
@@ -31,7 +32,18 @@ class LabelFile:
     report: Report
 
 
-def read_labels(path: Path | str, encoding: str | None = None, progress: Progress = silent) -> LabelFile:
+def holds_labels(path: Path | str, encoding: str | None = None) -> bool:
+    """Whether one of the first records is in a known format."""
+    for member in islice(members(path, encoding), 20):
+        if not member.is_workbook and member.is_json:
+            records = (record for _, record in islice(json_records(member), 100))
+            return any(isinstance(record, dict) and _recognise(record)[0] for record in records)
+    return False
+
+
+def read_labels(
+    path: Path | str, encoding: str | None = None, progress: Progress = silent, *, first_rows: int | None = None
+) -> LabelFile:
     """A malformed row is an error. A row whose meaning would be a guess is left out, and reported."""
     reading = Reading(Report(), Place("", 0))
     formats: dict[str, None] = {}
@@ -43,7 +55,7 @@ def read_labels(path: Path | str, encoding: str | None = None, progress: Progres
                 raise SituateError(f"{member.name} is not JSON. {_EXPECTED}")
             reading.report.left_out(member.name, "The file is not JSON.")
             continue
-        for reading.place, record in json_records(member):
+        for reading.place, record in islice(json_records(member), first_rows and first_rows - rows):
             rows += 1
             try:
                 name, read = _recognise(record)
@@ -74,11 +86,15 @@ def _recognise(record: object) -> tuple[str, Reader]:
         return "Prodigy", prodigy.read
     if "annotation_id" in record or _starts_with(record.get("label"), dict):
         return "Label Studio (JSON-MIN)", label_studio.read_min
-    if "entities" in record or any(isinstance(record.get(key), list) for key in ("label", "labels")):
+    if any(isinstance(record.get(key), list) for key in ("entities", "label", "labels")):
         return "doccano", doccano.read
-    if unread := record.keys() & {"events", "verb", "locations", "annotations", "completions"}:
+    return "", _bare_text
+
+
+def _bare_text(record: Json, reading: Reading) -> Iterator[LabelledSentence]:
+    if unread := record.keys() & {"events", "verb", "locations", "entities", "annotations", "completions"}:
         raise SituateError(f'the field "{min(unread)}" is in no known layout. {_EXPECTED}')
-    return "", prodigy.read
+    return prodigy.read(record, reading)
 
 
 def _starts_with(value: object, kind: type) -> bool:

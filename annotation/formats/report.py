@@ -16,6 +16,7 @@ class Finding:
     reason: str
     count: int = 0
     places: list[str] = field(default_factory=list)
+    is_cut_short: bool = False
 
 
 @dataclass
@@ -38,5 +39,7 @@ class Report:
     def _add(self, outcome: Outcome, place: Place | str, reason: str) -> None:
         finding = self.findings.setdefault(reason, Finding(outcome, reason))
         finding.count += 1
-        if len(finding.places) < PLACES_KEPT and finding.places[-1:] != [str(place)]:
+        if len(finding.places) == PLACES_KEPT:
+            finding.is_cut_short = True
+        elif finding.places[-1:] != [str(place)]:
             finding.places.append(str(place))

@@ -15,6 +15,10 @@ from modeling.reading.files import Member, Place, members
 from modeling.reading.json_records import json_records
 from modeling.reading.tables import delimited_table, workbook_tables
 
+PREVIEW_ROWS = 5
+_ROWS_SEARCHED_FOR_COLUMNS = 100  # a JSON record may leave some out
+_PREVIEW_COLUMNS = 500
+
 Records = Iterator[tuple[Place, dict[str, Any]]]
 
 
@@ -72,15 +76,19 @@ def member_rows(member: Member, wanted: Sequence[Column], options: ReadOptions) 
         yield row
 
 
-def preview(path: Path | str, wanted: Sequence[Column], options: ReadOptions | None = None, rows: int = 5) -> Preview:
+def preview(path: Path | str, wanted: Sequence[Column], options: ReadOptions | None = None) -> Preview:
     """The first rows of the first file, even if a wanted column is missing, so that the user can choose it."""
     options = options or ReadOptions()
     records: list[dict[str, Any]] = []
     for member in members(path, options.encoding):
-        if records := [record for _, record in islice(_records(member, wanted, options), rows)]:
+        for _, record in islice(_records(member, wanted, options), _ROWS_SEARCHED_FOR_COLUMNS):
+            records.append({name: cell_text(value)[:300] for name, value in islice(record.items(), _PREVIEW_COLUMNS)})
+        if records:
             break
-    columns = list(dict.fromkeys(chain.from_iterable(records)))
-    cells = [[cell_text(record.get(column))[:300] for column in columns] for record in records]
+    else:
+        raise SituateError(f"{Path(path).name} has no rows. Check that it is the right file.")
+    columns = list(dict.fromkeys(chain.from_iterable(records)))[:_PREVIEW_COLUMNS]
+    cells = [[record.get(column, "") for column in columns] for record in records[:PREVIEW_ROWS]]
     return Preview(columns, cells, find_columns(columns, wanted, options.columns))
 
 

@@ -1,0 +1,1 @@
+"""The Data page: files into a project and out of it."""
