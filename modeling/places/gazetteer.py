@@ -4,6 +4,7 @@ import hashlib
 import os
 import subprocess
 import sys
+from collections import Counter
 from collections.abc import Collection, Iterable
 from functools import cache, cached_property
 from importlib import metadata
@@ -25,13 +26,16 @@ from modeling.places.store import NameKind, Store
 IMPORT_SUFFIX = ".places.sqlite"
 MAX_NAME_CHARACTERS = 200
 _LEAST_SIMILARITY = 0.72
-_MOST_SIMILAR = 20
+_MOST_SIMILAR = 30
+_HUGE_STORE = 1_000_000  # in which too many names share a short sound to compare them all
 
 
 class Match(NamedTuple):
     place: Place
     kind: NameKind
     similarity: float = 1.0  # below 1 where the name is spelled differently
+    spelling_difference: float = 0.0
+    sounds_the_same: bool = True
 
 
 class Gazetteer:
@@ -40,6 +44,11 @@ class Gazetteer:
     def __init__(self, user_folder: Path | None = None) -> None:
         self._builtin = Store(builtin_file())
         self._stores = [self._builtin, *imported_stores(user_folder)]
+        self.capitals = frozenset(self._builtin.about["capitals"])  # by number
+        towns = sum((Counter(each.about["towns"]) for each in self._stores[1:]), Counter[str]())
+        built_in = self._builtin.about["towns"]
+        # Those whose villages are known too, which the built-in places mostly lack.
+        self.imported_countries = frozenset(code for code in towns if towns[code] > 100 + 2 * built_in.get(code, 0))
         self._trees: dict[int, Any] = {}
 
     @property
@@ -92,6 +101,9 @@ class Gazetteer:
         """ISO codes from codes or names as people type them: `sy`, `UK`, `Syria`."""
         return frozenset(self._country_code(country.strip()) for country in countries)
 
+    def neighbours(self, countries: Iterable[str]) -> frozenset[str]:
+        return frozenset(other for code in countries for other in self._builtin.about["neighbours"][code] if other)
+
     def nearest_cities(self, lat: ArrayLike, lon: ArrayLike, min_population: int = 15_000) -> list[Place]:
         """The nearest built-in town of at least that size to each point. Imports never change the answer."""
         from scipy.spatial import KDTree
@@ -127,23 +139,22 @@ class Gazetteer:
         if not sound or not key.isascii():
             return []
         sounds = spelling.neighbouring_sounds(sound) if countries and len(sound) > 2 else {sound}
-        stores = self._stores if countries or len(sound) > 3 else [self._builtin]
-        rows = [row for each in stores for row in each.sounding(sounds, countries)]
+        stores = [each for each in self._stores if countries or len(sound) > 3 or each.about["places"] < _HUGE_STORE]
+        within = [*countries, ""] if countries else []  # a user's own places need not name their country
+        rows = [row for each in stores for row in each.sounding(sounds, within)]
+        distance = Indel.normalized_distance
         others = [other for other, _ in rows]
-        best: dict[int, float] = {}
+        best: dict[int, tuple[float, float, bool]] = {}
         for (other, number), its_spelling, its_sound in zip(
             rows, spelling.spellings(others), spelling.sounds(others), strict=True
         ):
-            similarity = (
-                0.55 * Indel.normalized_similarity(spelled, its_spelling)
-                + 0.2 * Indel.normalized_similarity(key, other)
-                + 0.25 * Indel.normalized_similarity(sound, its_sound)
-            )
-            if similarity >= best.get(number, _LEAST_SIMILARITY):
-                best[number] = similarity
-        closest = sorted(best, key=lambda number: (-best[number], number))[:_MOST_SIMILAR]
+            differences = distance(spelled, its_spelling), distance(key, other), distance(sound, its_sound)
+            similarity = 1 - 0.55 * differences[0] - 0.2 * differences[1] - 0.25 * differences[2]
+            if similarity >= best.get(number, [_LEAST_SIMILARITY])[0]:
+                best[number] = min(similarity, 0.99), differences[0], sound == its_sound
+        closest = sorted(best, key=lambda number: (-best[number][0], number))[:_MOST_SIMILAR]
         places = self._places(closest)
-        return [Match(places[number], NameKind.ALTERNATE, best[number]) for number in closest]
+        return [Match(places[number], NameKind.ALTERNATE, *best[number]) for number in closest]
 
     @cached_property
     def _provinces(self) -> dict[str, str]:

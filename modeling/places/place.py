@@ -3,7 +3,7 @@
 import hashlib
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -11,6 +11,8 @@ from modeling.distance import kilometres
 
 CITY_POPULATION = 100_000
 _PEOPLE_PER_SQUARE_KM = 8_000
+_OWN_NUMBERS = 2**48 + 1
+_SEAT_KM = 15
 _ID = re.compile(r"(geonames|local):([0-9]{1,18})")
 
 
@@ -52,10 +54,27 @@ class Place(NamedTuple):
         return f"geonames:{self.number}" if self.number > 0 else f"local:{-self.number}"
 
     @property
+    def is_large(self) -> bool:
+        return self.population >= CITY_POPULATION or self.precision == Precision.COUNTRY or self.extent_km >= 200
+
+    @property
+    def is_users_own(self) -> bool:
+        return -_OWN_NUMBERS < self.number < 0
+
+    @property
     def radius_km(self) -> float:
         """Roughly how far from the coordinates something in this place may be."""
         built_up = math.sqrt(self.population / _PEOPLE_PER_SQUARE_KM / math.pi)
         return self.extent_km or _USUAL_RADIUS_KM.get(self.precision) or round(max(1.0, built_up), 1)
+
+    def is_seat_of(self, area: "Place") -> bool:
+        """Whether this is a main town of that division. Where they share a name, writers rarely say which they mean."""
+        return (
+            self.precision == Precision.TOWN
+            and area.precision in (Precision.DISTRICT, Precision.PROVINCE)
+            and self.population * 25 > area.population
+            and (area.contains(self) or float(kilometres(self.lat, self.lon, area.lat, area.lon)) < _SEAT_KM)
+        )
 
     def contains(self, other: "Place") -> bool:
         """Whether `other` is a smaller place inside this one."""
@@ -96,9 +115,14 @@ def most_specific(places: Sequence[Place | None]) -> list[int]:
     ]
 
 
-def local_number(*identity: object) -> int:
+def largest(places: Iterable[Place]) -> tuple[Place, ...]:
+    """The few most populous, in order."""
+    return tuple(sorted(dict.fromkeys(places), key=lambda place: -place.population)[:8])
+
+
+def local_number(*identity: object, builtin: bool = False) -> int:
     """A number for a place that GeoNames does not list, the same on every machine."""
-    return -1 - int.from_bytes(hashlib.sha256(repr(identity).encode()).digest()[:6])
+    return -1 - int.from_bytes(hashlib.sha256(repr(identity).encode()).digest()[:6]) - builtin * _OWN_NUMBERS
 
 
 def number_of(place_id: str) -> int | None:

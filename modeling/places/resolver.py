@@ -1,35 +1,138 @@
 """Which place each name in a document means."""
 
-from collections.abc import Collection, Iterable
+import math
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
-from modeling.places import spelling
-from modeling.places.gazetteer import Gazetteer
-from modeling.places.place import Place
+import numpy as np
+
+from modeling.distance import EARTH_RADIUS_KM
+from modeling.places.candidates import Candidates, Finder
+from modeling.places.evidence import Mention
+from modeling.places.gazetteer import MAX_NAME_CHARACTERS, Gazetteer
+from modeling.places.place import Place, Precision
+from modeling.places.ranker import Floats, Passage, Weights, shipped_weights
+from modeling.places.wording import Name, continues_a_list, read_name, read_surroundings
+
+MIN_CONFIDENCE = 0.5
+_NAMES_PER_PASSAGE = 40  # names are compared pairwise, so a very long document is taken in pieces
+_SAME_SPOT_KM = 10
+
+Range = tuple[int, int]
 
 
 class Resolved(NamedTuple):
     place: Place
-    confidence: float
+    confidence: float  # the chance that the place is right
 
 
 class Resolver:
     """Make one per job and reuse it. `countries` are the project's focus countries, which are preferred."""
 
-    def __init__(self, gazetteer: Gazetteer, countries: Collection[str] = ()) -> None:
+    def __init__(
+        self,
+        gazetteer: Gazetteer,
+        countries: Collection[str] = (),
+        min_confidence: float = MIN_CONFIDENCE,
+        weights: Weights | None = None,
+    ) -> None:
         self.gazetteer = gazetteer
         self.countries = gazetteer.checked_countries(countries)
+        self.min_confidence = min_confidence
+        self.weights = weights or shipped_weights()
+        self._finder = Finder(gazetteer, self.countries)
+        self._read_name = lru_cache(20_000)(read_name)
 
-    def resolve(
-        self, text: str, spans: Iterable[tuple[int, int]], context: Iterable[tuple[int, int]] = ()
-    ) -> list[Resolved | None]:
+    def resolve(self, text: str, spans: Iterable[Range], context: Iterable[Range] = ()) -> list[Resolved | None]:
         """A result for each range of code points in `spans`. `context` marks the document's other place names."""
-        return [self._largest(text[start:end]) for start, end in spans]
+        wanted = [(start, end) for start, end in spans]
+        results: dict[Range, Resolved | None] = {}
+        for passage, positions in self.passages(text, [*wanted, *context]) if wanted else ():
+            chances = passage.probabilities(self.weights.rounds)
+            choices = [
+                choose(name, chances[start : start + len(name.places)], self.weights)
+                for name, start in zip(passage.names, passage.starts, strict=True)
+            ]
+            results |= {span: choices[position] for span, position in positions.items()}
+        return [
+            result if (result := results.get(span)) and result.confidence >= self.min_confidence else None
+            for span in wanted
+        ]
 
-    def _largest(self, name: str) -> Resolved | None:
-        places = [match.place for match in self.gazetteer.named(spelling.key(name), self.countries)]
-        places = [place for place in places if place.country in self.countries] or places
-        if not places:
-            return None
-        best = max(places, key=lambda place: place.population)
-        return Resolved(best, (1 + best.population) / sum(1 + place.population for place in places))
+    def passages(self, text: str, spans: Iterable[Range]) -> Iterator[tuple[Passage, dict[Range, int]]]:
+        """The document's distinct names in groups, and which of them each span is."""
+        mentions = self._mentions(text, spans)
+        places = map(self._finder.evident_place, dict.fromkeys(mention.name for mention in mentions.values()))
+        evident = Counter(place.country for place in places if place and place.country)
+        countries = frozenset(country for country, _ in evident.most_common(2))
+        spans_of: dict[Mention, list[Range]] = {}
+        for span, mention in mentions.items():
+            spans_of.setdefault(mention, []).append(span)
+        distinct = list(spans_of)
+        count = math.ceil(len(distinct) / _NAMES_PER_PASSAGE)
+        for piece in range(count):
+            group = distinct[piece * len(distinct) // count : (piece + 1) * len(distinct) // count]
+            names = [self._finder.candidates(mention, countries) for mention in group]
+            positions = {span: position for position, mention in enumerate(group) for span in spans_of[mention]}
+            yield Passage(names, [mention.name.core for mention in group]), positions
+
+    def _mentions(self, text: str, spans: Iterable[Range]) -> dict[Range, Mention]:
+        mentions = {
+            (start, end): self._mention(text, start, end)
+            for start, end in sorted({(start, end) for start, end in spans})
+            if 0 < end - start <= MAX_NAME_CHARACTERS
+        }
+        # In "Manbij, Aleppo" the second name is the province, and not a second town.
+        for (span, inner), (following, outer) in pairwise(list(mentions.items())):
+            if (
+                text[span[1] : following[0]].strip() in (",", "(", "in")
+                and inner.outer
+                and inner.outer == self._finder.areas(text[slice(*following)])
+                and self._finder.is_inside(inner.name, inner.outer)
+                and not continues_a_list(text, following[1])
+            ):
+                mentions[following] = outer._replace(kind=Precision.PROVINCE)
+        # After "Paris, Texas", a bare "Paris" is the same town.
+        said: dict[tuple[str, object], tuple[Place, ...]] = {}
+        for mention in mentions.values():
+            if mention.outer:
+                said.setdefault((mention.name.core, mention.name.kind), mention.outer)
+        return {
+            span: each if each.outer else each._replace(outer=said.get((each.name.core, each.name.kind), ()))
+            for span, each in mentions.items()
+        }
+
+    def _mention(self, text: str, start: int, end: int) -> Mention:
+        written = text[start:end]
+        # An annotator or a tokeniser may leave the full stop of "Ind." outside the span.
+        name = self._read_name(written + "." if len(written) == 2 and text[end : end + 1] == "." else written)
+        kind, phrases = read_surroundings(text, start, end)
+        return Mention(name, name.kind or kind, self._outer(name, phrases))
+
+    def _outer(self, name: Name, phrases: list[str]) -> tuple[Place, ...]:
+        if stated := next(filter(None, map(self._finder.outer_places, name.outer)), None):
+            return stated
+        beside = filter(None, map(self._finder.areas, phrases))
+        return next((areas for areas in beside if self._finder.may_lie_in(name, areas)), ())
+
+
+def choose(name: Candidates, chances: Floats, weights: Weights) -> Resolved | None:
+    """The likeliest candidate. Others at the same spot, such as a city's own county, add to its confidence."""
+    if not name.places:
+        return None
+    chances = chances.copy()
+    for division, town in name.seats.items():
+        chances[town], chances[division] = chances[town] + chances[division], 0
+    best = int(chances.argmax())
+    place, chance = name.places[best], float(chances[best])
+    if len(chances) > 1:
+        at_same_spot = name.position[:-1] @ name.position[best] > math.cos(_SAME_SPOT_KM / EARTH_RADIUS_KM)
+        for other in np.flatnonzero(chances > 0.01).tolist():
+            rival = name.places[other]
+            # Doubt between a province and its capital is no reason to leave the name off the map.
+            if other != best and (at_same_spot[other] or place.is_seat_of(rival) or rival.is_seat_of(place)):
+                chance += float(chances[other])
+    return Resolved(place, weights.calibrated(chance))

@@ -10,7 +10,8 @@ from collections.abc import Iterable
 from anyascii import anyascii
 
 _SHORT_WORDS = {" st ": " saint ", " ste ": " sainte ", " mt ": " mount ", " ft ": " fort ", "\n the ": "\n "}
-_SPACES = re.compile(" {2,}")
+_SPACES = re.compile("  +")
+_BETWEEN_INITIALS = re.compile(" (?=[a-z] )(?<= [a-z] )")
 _ARTICLES = re.compile(r" (?:[aeu]l|[ae](?:[dnrstz]|[dst]h))(?= [a-z])")
 _LETTER_GROUPS = {
     "sch": "X", "sh": "X", "ch": "X", "kh": "K", "gh": "G", "dj": "j", "dzh": "j", "zh": "j", "th": "t", "dh": "d",
@@ -44,9 +45,9 @@ _FOLDING = _Folding()
 
 
 def keys(names: Iterable[str]) -> list[str]:
-    """Without case, accents or punctuation: `Ta‘izz` is `taizz`, and `St. Louis` is `saint louis`."""
+    """Without case, accents or punctuation: `Ta'izz` is `taizz`, `U.S.` is `us`, and `St. Paul` is `saint paul`."""
     text = "\n".join(["", *(name.replace("\n", " ") for name in names), ""]).translate(_FOLDING)
-    text = _SPACES.sub(" ", text)
+    text = _BETWEEN_INITIALS.sub("", _SPACES.sub(" ", text))
     for short, full in _SHORT_WORDS.items():
         text = text.replace(short, full)
     return [line.strip() for line in text.split("\n")[1:-1]]

@@ -4,6 +4,7 @@ import json
 import sqlite3
 import time
 import uuid
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from enum import IntEnum
@@ -89,8 +90,10 @@ def _write(
 ) -> None:
     """Memory stays bounded, since SQLite sorts on disk."""
     database.executescript(_SCHEMA)
+    towns: Counter[str] = Counter()
     while batch := list(islice(entries, _BATCH)):
         places = [(*place[:4], str(place.precision), *place[5:]) for place, _ in batch]
+        towns.update(place[5] for place in places if place[4] == "town")
         database.executemany("INSERT OR REPLACE INTO places VALUES (?,?,?,?,?,?,?,?,?,?,?)", places)
         database.executemany("INSERT INTO unsorted_names VALUES (?,?,?,?,?)", _name_rows(batch))
     interruptions: list[BaseException] = []
@@ -111,7 +114,7 @@ def _write(
             raise interruptions[0]
     database.set_progress_handler(None, 0)
     (count,) = database.execute("SELECT count(*) FROM places").fetchone()
-    database.execute("INSERT INTO about VALUES (?)", [json.dumps(about | {"places": count})])
+    database.execute("INSERT INTO about VALUES (?)", [json.dumps(about | {"places": count, "towns": towns})])
     database.commit()
 
 
