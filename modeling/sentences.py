@@ -23,7 +23,7 @@ _OPENERS = frozenset(
     other others our police several she since so some that the their then there these they this those three two we what
     when where while who why witnesses yet you""".split()  # noqa: SIM905
 )
-_STOP = re.compile(r"""[.!?…](?<![.!?…]{2})[.!?…]*+["'”’»)\]]*+(?:\[\d+\])*+(?=\s++["'“‘«(\[¿¡]*+(\w*))|[。！？؟]""")
+_STOP = re.compile(r"""[.!?…](?<![.!?…]{2})[.!?…]*+["'”’»)\]]*+(?: ?\[\d+\])*+(?=\s++["'“‘«(\[¿¡]*+(\w*))|[。！？؟]""")
 _LAST_WORD = re.compile(r"[\w.]*$")
 _INITIALS = re.compile(r"(?:[^\W\d]{1,2}\.)+[^\W\d]|[^\W\d]")
 _SPEECH_TAG = re.compile(r"\s+(?:[\w.]+ ){1,3}(?:said|asked|shouted|replied|added|wrote)[.,]")
@@ -33,6 +33,8 @@ _BULLET = re.compile(r"(?:[-*•–]|\d\d?[.)]) ")
 _NUMBERED = re.compile(r"\s*\d\d?")
 _WRAPPED_WIDTHS = range(30, 135)
 _JOINERS = frozenset({"a", "an", "and", "at", "by", "for", "from", "in", "near", "of", "on", "or", "the", "to", "with"})
+
+has_letter = re.compile(r"[^\W\d_]").search
 
 
 def split_sentences(text: str) -> list[Span]:
@@ -59,7 +61,12 @@ def split_sentences(text: str) -> list[Span]:
 def _add(spans: list[Span], text: str, start: int, end: int) -> None:
     if bare := text[start:end].lstrip():
         start = end - len(bare)
-        spans.append(Span(start, start + len(bare.rstrip())))
+        end = start + len(bare.rstrip())
+        # A stray quote or footnote number belongs to the sentence before it.
+        is_stray = spans and not has_letter(bare) and text.count("\n", spans[-1].end, start) < 2
+        if is_stray and end - spans[-1].start <= MAX_SENTENCE_CHARACTERS:
+            start = spans.pop().start
+        spans.append(Span(start, end))
 
 
 def _ends_sentence(text: str, start: int, stop: re.Match[str]) -> bool:

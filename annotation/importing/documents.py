@@ -1,6 +1,5 @@
 """Raw text into a project, split into tokenised sentences."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -14,9 +13,8 @@ from annotation.models import Project
 from annotation.models.texts import digest, pack_offsets
 from modeling.progress import Progress, portion, silent
 from modeling.reading import Document, Place, ReadOptions, read_documents
-from modeling.sentences import split_sentences
+from modeling.sentences import has_letter, split_sentences
 
-_LETTER = re.compile(r"[^\W\d_]")
 _BATCH_CHARACTERS = 400_000
 
 
@@ -77,7 +75,7 @@ def _add_sentences(document: Document, key: bytes, sentences: dict[bytes, NewSen
     story = document.id if document.has_own_id or len(spans) > 1 else ""
     for start, end in spans:
         text = document.text[start:end]
-        if _LETTER.search(text) and (sentence_key := digest(text)) not in sentences:  # "* * *" is nothing to label
+        if has_letter(text) and (sentence_key := digest(text)) not in sentences:  # "* * *" is nothing to label
             offsets = pack_offsets(tokenised(text).offsets)
             sentences[sentence_key] = NewSentence(text, offsets, document.source, story, key, start)
 

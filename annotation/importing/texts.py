@@ -51,8 +51,8 @@ def tokenised(text: str) -> Tokenised:
 
 
 def document_digest(document: reading.Document) -> bytes:
-    """A text under two ids is two documents. Other columns are ignored, so that adding one doubles nothing."""
-    identity = document.id if document.has_own_id else f"\0{document.date}\0{document.source}"
+    """A document is its id and its text. Without an id, any difference between two rows may matter."""
+    identity = document.id if document.has_own_id else f"\0{document.date}\0{document.source}\0{_json(document.columns)}"
     return digest(f"{identity}\0{document.text}")
 
 
@@ -103,6 +103,6 @@ def _insert(
 
 def _json(columns: dict[str, Any]) -> str:
     try:
-        return orjson.dumps(columns).decode()
+        return orjson.dumps(columns, option=orjson.OPT_SORT_KEYS).decode()
     except TypeError:  # a number of more than 64 bits
-        return orjson.dumps({name: str(value) for name, value in columns.items()}).decode()
+        return _json({name: str(value) for name, value in columns.items()})

@@ -130,7 +130,8 @@ def _records(member: Member, wanted: Sequence[Column], options: ReadOptions) -> 
         return has_wanted(tuple(names))
 
     if member.is_workbook:
-        first, any_fits = [], False
+        first: list[tuple[Place, dict[str, Any]]] = []
+        any_fits = False
         for sheet in workbook_tables(member, is_header):
             if is_header(sheet.header):
                 any_fits = True

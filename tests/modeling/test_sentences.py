@@ -25,6 +25,7 @@ def sentences(text):
         '"Who fired?" Ali asked.| "Run!" she cried.',
         "Shells hit Homs.| al-Qusayr was spared.",
         "It fell in 2012.[4]| It was retaken.",
+        "It fell. [4]| It was retaken.\n [5]",
         "He said no.| Troops came from Route No. 5 and example.org.",
         "Sen. Roe (D-Calif.) Tuesday visited Washington, D.C. and left.",
         "Rebels take Gao|\n\nThey came at dawn|\n\nUpdate:|\r\n\r\nThey left",
