@@ -1,0 +1,1 @@
+"""Running a site for years: its health, backups, and erasing data."""
