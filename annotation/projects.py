@@ -6,6 +6,7 @@ from itertools import count
 from anyascii import anyascii
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.utils import timezone
 from django.utils.text import slugify
 
 from annotation.models import Member, Project, Role
@@ -28,6 +29,11 @@ def create_project(name: str, lead: User | None = None) -> Project:
     if lead:
         join(project, lead, Role.LEAD)
     return project
+
+
+def create_numbered_project(name: str, lead: User) -> Project:
+    """For a ready-made project, which several people may each want a copy of."""
+    return create_project(_unused(name, "{} {}", lambda name: _find(name) is not None), lead)
 
 
 def project_named(name: str, *, create: bool = False) -> Project:
@@ -63,8 +69,10 @@ def change_role(member: Member, role: Role) -> None:
 
 @transaction.atomic
 def set_paused(member: Member, is_paused: bool) -> None:
+    if member.is_paused and not is_paused:
+        member.resumed_at = timezone.now()
     member.is_paused = is_paused
-    member.save(update_fields=["is_paused"])
+    member.save(update_fields=["is_paused", "resumed_at"])
     if is_paused:
         release_leases(member)
 

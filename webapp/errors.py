@@ -2,6 +2,8 @@
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
+from django.urls import reverse
+from django_htmx.http import HttpResponseClientRedirect
 
 from modeling.errors import SituateError
 
@@ -30,6 +32,8 @@ def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if "HX-Request" in request.headers:  # what the page was watching is gone, as when a project has been erased
+        return HttpResponseClientRedirect(reverse("home"), status=404)
     return error_page(request, 404, "There is nothing at this address, or it is in a project that you are not in.")
 
 

@@ -28,6 +28,7 @@ INSTALLED_APPS = [
     "annotation",
     "webapp.accounts",
     "webapp.jobs",
+    "webapp.operations",
     "webapp.projects",
     "webapp.training",
     "django.contrib.admin",
@@ -98,7 +99,7 @@ else:
             "OPTIONS": {
                 "transaction_mode": "IMMEDIATE",
                 "timeout": 60,
-                "init_command": "PRAGMA journal_mode=WAL; PRAGMA cache_size=-32000",
+                "init_command": "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON; PRAGMA cache_size=-32000",
             },
         }
     }
@@ -111,7 +112,6 @@ CHORES = [
     "webapp.jobs.recovery.retry_abandoned_jobs",
     "webapp.jobs.recovery.resend_lost_jobs",
     "webapp.jobs.recovery.forget_quick_jobs",
-    "webapp.storage.forget_old_uploads",
 ]
 
 # What each app that trains models supplies; see webapp/training/purposes.py.

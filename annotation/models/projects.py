@@ -24,6 +24,7 @@ class Project(models.Model):
     name = models.CharField(max_length=100)
     slug = models.SlugField(max_length=100, unique=True)
     created_at = models.DateTimeField(auto_now_add=True)
+    is_sample = models.BooleanField(default=False, editable=False)
     guidelines = models.TextField(blank=True, help_text="Annotators can open these while they label.")
 
     verb_source = models.CharField("verbs to label", max_length=12, choices=VerbSource, default=VerbSource.SPACY)

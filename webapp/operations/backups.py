@@ -28,6 +28,7 @@ from modeling.progress import Progress, silent
 
 FORMAT = 1
 LEFT_OUT = {"sessions.session", "jobs.worker"}
+CACHED_PARSES = "projects/*/parses/*"
 
 
 def back_up(destination: Path, progress: Progress = silent) -> None:
@@ -44,8 +45,10 @@ def back_up(destination: Path, progress: Progress = silent) -> None:
             # Files are written before the rows that name them, so copying them second misses none.
             for path in sorted(settings.MEDIA_ROOT.rglob("*")):
                 progress("Copying files")
-                with suppress(FileNotFoundError):  # scratch files come and go
-                    archive.write(path, Path("files", path.relative_to(settings.MEDIA_ROOT)))
+                name = "files" / path.relative_to(settings.MEDIA_ROOT)
+                if not name.match(CACHED_PARSES):
+                    with suppress(FileNotFoundError):  # scratch files come and go
+                        archive.write(path, name)
         partial.rename(destination)
 
 

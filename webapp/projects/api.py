@@ -1,4 +1,3 @@
-from django.core.exceptions import PermissionDenied
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -8,7 +7,7 @@ from rest_framework.views import APIView
 from annotation.access import projects_of, signed_in
 from annotation.models import Project
 from annotation.projects import create_project
-from webapp.projects.summary import may_create_projects
+from webapp.projects.summary import check_may_create_projects
 
 
 class ProjectSerializer(serializers.ModelSerializer[Project]):
@@ -28,8 +27,7 @@ class ProjectList(APIView):
     @extend_schema(request=ProjectSerializer, responses={201: ProjectSerializer})
     def post(self, request: Request) -> Response:
         """Start a project, with you as its lead."""
-        if not may_create_projects(signed_in(request)):
-            raise PermissionDenied("Only administrators and leads start projects.")
+        check_may_create_projects(signed_in(request))
         wanted = ProjectSerializer(data=request.data)
         wanted.is_valid(raise_exception=True)
         project = create_project(wanted.validated_data["name"], signed_in(request))
