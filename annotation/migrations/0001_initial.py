@@ -37,6 +37,7 @@ class Migration(migrations.Migration):
                 ('name', models.CharField(max_length=100)),
                 ('slug', models.SlugField(max_length=100, unique=True)),
                 ('created_at', models.DateTimeField(auto_now_add=True)),
+                ('is_sample', models.BooleanField(default=False, editable=False)),
                 ('guidelines', models.TextField(blank=True, help_text='Annotators can open these while they label.')),
                 ('verb_source', models.CharField(choices=[('spacy', 'Every verb but “to be” and auxiliaries'), ('dictionary', 'The verbs of the dictionary below'), ('annotator', 'The annotator picks them')], default='spacy', max_length=12, verbose_name='verbs to label')),
                 ('verb_dictionary', models.TextField(blank=True, help_text='Verbs in any form, separated by commas or lines.')),
