@@ -1,13 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench
+.PHONY: run test test-team lint bench
 
 run: .venv/installed
 	@$(BIN)/python manage.py up $(if $(PORT),--port $(PORT))
 
 test: .venv/installed-dev
 	$(BIN)/python -m pytest $(TESTS)
+
+# What the database or broker can affect, again on PostgreSQL and Redis.
+test-team: .venv/installed-dev
+	$(BIN)/python -m benchmarks.servers $(BIN)/python -m pytest $(or $(TESTS),--ignore=tests/modeling)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -4,15 +4,20 @@ import os
 import secrets
 import shutil
 from contextlib import contextmanager
+from itertools import cycle
 from urllib.parse import urlsplit
 
 import psycopg
 import pytest
 
+from benchmarks.servers import SEARCH_PATH
+
+REDIS_DATABASES = cycle(map(str, range(1, 16)))
+
 
 def program(name):
     """Its path. A test skips for want of it, except in CI, which installs every one."""
-    path = shutil.which(name)
+    path = shutil.which(name, path=SEARCH_PATH)
     if path is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not on the PATH")
     return path
@@ -22,6 +27,10 @@ def program(name):
 def like_this_run():
     """The environment for a new site on the same kinds of database and broker as the tests."""
     environment = {name: os.environ[name] for name in ("DATABASE_URL", "CELERY_BROKER_URL") if os.environ.get(name)}
+    if "CELERY_BROKER_URL" in environment:  # sites that shared a queue would take each other's messages
+        environment["CELERY_BROKER_URL"] = (
+            urlsplit(environment["CELERY_BROKER_URL"])._replace(path=next(REDIS_DATABASES)).geturl()
+        )
     if "DATABASE_URL" not in environment:
         yield environment
         return

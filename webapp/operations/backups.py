@@ -62,7 +62,9 @@ def restore(source: Path, progress: Progress = silent) -> None:
             archive.extractall(scratch, [name for name in archive.namelist() if name.startswith("files/")])
             _load_tables(archive, manifest, progress, then=lambda: _move_files(Path(scratch, "files")))
     except (BadZipFile, KeyError, EOFError, zlib.error, orjson.JSONDecodeError) as error:
-        raise SituateError(f"{source} is damaged, or is not a Situate backup ({error}). Nothing was restored.") from error
+        raise SituateError(
+            f"{source} is damaged, or is not a Situate backup ({error}). Nothing was restored."
+        ) from error
     call_command("migrate", interactive=False, verbosity=0)
 
 

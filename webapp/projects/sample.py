@@ -75,7 +75,9 @@ def _rows() -> Iterator[tuple[str, str, list[dict[str, Any]]]]:
 def _event(text: str, label: str) -> dict[str, Any]:
     verb, _, places = label.partition(":")
     verb_span, *locations = (
-        (start := text.index(words.strip()), start + len(words.strip())) for words in [verb, *places.split(";")] if words
+        (start := text.index(words.strip()), start + len(words.strip()))
+        for words in [verb, *places.split(";")]
+        if words
     )
     return {"verb": verb_span, "locations": locations}
 
@@ -87,4 +89,6 @@ def _nearest_places(text: str, verbs: list[Span]) -> list[dict[str, Any]]:
     from modeling.linking.settings import PRESETS
 
     answers = link(NearestPlace(Card(PRESETS["nearest"], pipeline="")), [read_request(text, verb) for verb in verbs])
-    return [{"verb": verb, "locations": [*map(list, found.locations)]} for verb, found in zip(verbs, answers, strict=True)]
+    return [
+        {"verb": verb, "locations": [*map(list, found.locations)]} for verb, found in zip(verbs, answers, strict=True)
+    ]
