@@ -112,6 +112,8 @@ CHORES = [
     "webapp.jobs.recovery.retry_abandoned_jobs",
     "webapp.jobs.recovery.resend_lost_jobs",
     "webapp.jobs.recovery.forget_quick_jobs",
+    "webapp.storage.forget_old_uploads",
+    "webapp.suggestions.window.keep_ahead",
 ]
 
 # What each app that trains models supplies; see webapp/training/purposes.py.

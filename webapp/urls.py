@@ -13,6 +13,7 @@ handler500 = "webapp.errors.crashed"
 admin.site.site_header = admin.site.site_title = "Situate"
 
 urlpatterns = [
+    path("", include("annotation.labelling.urls")),  # first, because every answer is looked up here
     path("", include("webapp.accounts.urls")),
     path("", include("webapp.imports.urls")),
     path("", include("webapp.jobs.urls")),

@@ -56,6 +56,7 @@ class Assignment(models.Model):
         SKIPPED = "skipped"
 
     OPEN = (State.WAITING, State.HELD)
+    ENDED = {"state": State.ENDED, "slot": None, "expires_at": None}
 
     task = models.ForeignKey(Task, models.CASCADE, related_name="assignments", db_index=False)
     member = models.ForeignKey(Member, models.CASCADE, related_name="assignments", db_index=False)

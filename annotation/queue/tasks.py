@@ -81,11 +81,15 @@ def recount(sentence_ids: Sequence[int]) -> None:
         return
     lock_queue(project_id)
     # Leases are read before answers, so that one which turns into an answer meanwhile is not missed.
-    leases = list(Assignment.objects.filter(task__in=sentence_ids, state__in=Assignment.OPEN))
+    assignments = list(Assignment.objects.filter(task__in=sentence_ids).only("task", "member", "kind", "state", "slot"))
+    leases = [assignment for assignment in assignments if assignment.state in Assignment.OPEN]
     answered = _members(Answer.objects.filter(sentence__in=sentence_ids, is_current=True))
     gold = dict(GoldItem.objects.filter(sentence__in=sentence_ids).values_list("sentence", "use"))
     needless = {lease.pk for lease in leases if _is_needless(lease, answered[lease.task_id], gold.get(lease.task_id))}
     _end(needless)
+    given = (row for row in assignments if row.state == Assignment.State.ANSWERED)
+    if erased := [row.pk for row in given if row.member_id not in answered[row.task_id]]:
+        Assignment.objects.filter(pk__in=erased).delete()
     holders = defaultdict(set)
     for lease in leases:
         if lease.slot is not None and lease.pk not in needless:
@@ -107,13 +111,14 @@ def recount(sentence_ids: Sequence[int]) -> None:
 
 
 @transaction.atomic(savepoint=False)
-def end_leases(project_id: int, assignments: QuerySet[Assignment]) -> None:
-    """Open the slots of those that are still leased."""
+def end_leases(project_id: int, assignments: QuerySet[Assignment]) -> bool:
+    """Open the slots of those that are still leased, and say whether any was."""
     lock_queue(project_id)
     leases = dict(assignments.filter(state=Assignment.State.HELD, expires_at__isnull=False).values_list("pk", "task"))
     if leases:
         _end(leases)
         recount(list(leases.values()))
+    return bool(leases)
 
 
 def release_leases(member: Member) -> None:
@@ -123,8 +128,7 @@ def release_leases(member: Member) -> None:
 
 def _end(assignment_ids: Iterable[int]) -> None:
     if pks := list(assignment_ids):
-        ended = {"state": Assignment.State.ENDED, "slot": None, "expires_at": None}
-        Assignment.objects.filter(pk__in=pks, state__in=Assignment.OPEN).update(**ended)
+        Assignment.objects.filter(pk__in=pks, state__in=Assignment.OPEN).update(**Assignment.ENDED)
 
 
 def _members(answers: QuerySet[Answer]) -> dict[int, set[int]]:

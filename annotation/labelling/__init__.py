@@ -1,0 +1,1 @@
+"""The labelling page, the settings page, and their API."""

@@ -1,0 +1,72 @@
+"""All that an annotator's browser learns of a sentence. A hidden check looks like any other task."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models.functions import Substr
+
+from annotation.models import Answer, Assignment, Document, Member, Sentence
+from annotation.models.texts import unpack_offsets
+from annotation.queue.relabelling import pending_relabelling
+from modeling.sentences import split_sentences
+from modeling.spans import Tokenised
+
+Json = dict[str, Any]
+HISTORY_PAGE = 20
+NEIGHBOURS = 2
+CONTEXT_CHARACTERS = 1_500
+_ANNOUNCED = (Answer.Kind.PRACTICE, Answer.Kind.RELABEL)
+
+
+def tokens_json(sentence: Tokenised) -> Json:
+    """A sentence for the editor: its tokens, and whether white space follows each."""
+    ends, next_starts = sentence.offsets[1::2], [*sentence.offsets[2::2], 0]
+    return {"tokens": sentence.words, "spaces": [start > end for end, start in zip(ends, next_starts, strict=False)]}
+
+
+def tasks_json(assignment_ids: Sequence[int]) -> list[Json]:
+    return list(_described(Assignment.objects.filter(pk__in=assignment_ids).order_by("pk")).values())
+
+
+def history(member: Member, before: int | None = None) -> list[Json]:
+    """The sentences that the member answered or skipped, latest first, each with their own current labels."""
+    done = member.assignments.filter(~Exists(pending_relabelling(member).filter(task=OuterRef("task"))))
+    done = done.exclude(kind=Answer.Kind.PRACTICE).order_by("-pk")
+    if before is not None:
+        done = done.filter(pk__lt=before)
+    # A query per state reads the index in order.
+    states = Assignment.State.ANSWERED, Assignment.State.SKIPPED
+    pks = [pk for state in states for pk in done.filter(state=state).values_list("pk", flat=True)[:HISTORY_PAGE]]
+    tasks = _described(Assignment.objects.filter(pk__in=pks).order_by("-pk")[:HISTORY_PAGE])
+    own = Answer.objects.filter(sentence__in=[pk for _, pk in tasks], is_current=True)
+    events = {pk: value for pk, by, value in own.values_list("sentence", "member", "events") if by == member.pk}
+    return [task | {"events": events.get(sentence_id)} for (_, sentence_id), task in tasks.items()]
+
+
+def context_of(assignment: Assignment) -> Json:
+    """The sentences on either side, if it came in a document."""
+    sentence = Sentence.objects.get(pk=assignment.task_id)
+    start, end = max(sentence.start - CONTEXT_CHARACTERS, 0), sentence.start + len(sentence.text)
+    sides = Document.objects.filter(pk=sentence.document_id or 0).values_list(
+        Substr("text", start + 1, sentence.start - start), Substr("text", end + 1, CONTEXT_CHARACTERS)
+    )
+    before, after = ([side[slice(*span)] for span in split_sentences(side)] for side in sides.first() or ("", ""))
+    return {"before": before[-NEIGHBOURS:], "after": after[:NEIGHBOURS]}
+
+
+def _described(assignments: QuerySet[Assignment]) -> dict[tuple[int, int], Json]:
+    rows = assignments.values_list(
+        "pk", "task", "kind", "verbs", "places", "suggestion", "task__sentence__text", "task__sentence__offsets"
+    )
+    return {
+        (pk, sentence_id): {
+            "id": pk,
+            **tokens_json(Tokenised(text, unpack_offsets(offsets))),
+            "verbs": verbs,
+            "places": places,
+            "suggestion": suggestion,
+            "round": kind if kind in _ANNOUNCED else None,
+        }
+        for pk, sentence_id, kind, verbs, places, suggestion, text, offsets in rows
+    }
