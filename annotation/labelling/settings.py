@@ -44,7 +44,7 @@ def check_settings(project: Project, values: Mapping[str, Any]) -> None:
         raise ValidationError({"name": "Another project has this name."})
 
 
-class SettingsForm(forms.ModelForm[Project]):
+class SettingsForm(forms.ModelForm):
     class Meta:
         model = Project
         fields = FIELDS

@@ -24,14 +24,14 @@ def change_settings(project: Project, values: Mapping[str, Any]) -> None:
         setattr(project, name, values[name])
     # The queue comes first, so that if this is interrupted the lead sees the old settings and saves again.
     if changed & {"order", *_OVERLAP}:
-        for ids in _stretches(project):
+        for first, last in _stretches(project):
             with transaction.atomic():
                 lock_queue(project.pk)
-                tasks = project.tasks.filter(pk__range=ids, asked_verbs__isnull=True)
+                tasks = project.tasks.filter(pk__gte=first, pk__lte=last, asked_verbs__isnull=True)
                 if "order" in changed:
                     tasks.update(priority=F("pk") if project.order == Project.Order.IMPORTED else UNRANKED + Random())
                 if changed & _OVERLAP:
-                    _resize(project, tasks, ids)
+                    _resize(project, tasks, first, last)
                 rewind(project.pk)
     with transaction.atomic():
         project.save(update_fields=changed)
@@ -48,14 +48,16 @@ def _stretches(project: Project) -> Iterator[tuple[int, int]]:
         yield stretch[0], last
 
 
-def _resize(project: Project, tasks: QuerySet[Task], ids: tuple[int, int]) -> None:
+def _resize(project: Project, tasks: QuerySet[Task], first: int, last: int) -> None:
     drawn = LessThan(lot(F("pk")), project.overlap_percent)
     slots = Case(When(drawn, then=Value(project.answers_per_sentence)), default=Value(1))
     tasks.update(slots=slots, free_slots=slots)
     touched = {
-        *Answer.objects.filter(sentence__pk__range=ids).values_list("sentence", "project"),
-        *GoldItem.objects.filter(sentence__pk__range=ids).values_list("sentence", "project"),
-        *Assignment.objects.filter(task__pk__range=ids, slot__isnull=False).values_list("task", "member__project"),
+        *Answer.objects.filter(sentence__gte=first, sentence__lte=last).values_list("sentence", "project"),
+        *GoldItem.objects.filter(sentence__gte=first, sentence__lte=last).values_list("sentence", "project"),
+        *Assignment.objects.filter(task__gte=first, task__lte=last, slot__isnull=False).values_list(
+            "task", "member__project"
+        ),
     }
     for batch in batches(pk for pk, project_id in touched if project_id == project.pk):
         recount(batch)

@@ -36,7 +36,7 @@ def needs_model(project: Project) -> bool:
 
 
 def unprepared(project: Project, version: ModelVersion | None) -> Iterator[tuple[int, str]]:
-    """Each sentence that lacks an up-to-date preparation, the most urgent first, with the recipe that it should have."""
+    """Each sentence without an up-to-date preparation, the most urgent first, with the recipe that it needs."""
     ingredients = project.verb_source, project.verb_dictionary, project.order, needs_model(project)
     recipe = digest(repr((ingredients, version and version.pk))).hex()[:16]
     gold = GoldItem.objects.filter(project=project, use__in=[GoldItem.Use.CHECK, GoldItem.Use.PRACTICE])
