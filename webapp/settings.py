@@ -114,6 +114,7 @@ CHORES = [
     "webapp.jobs.recovery.forget_quick_jobs",
     "webapp.storage.forget_old_uploads",
     "webapp.suggestions.window.keep_ahead",
+    "webapp.training.linker.retraining.retrain_when_due",
 ]
 
 # What each app that trains models supplies; see webapp/training/purposes.py.

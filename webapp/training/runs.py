@@ -78,7 +78,7 @@ def train(project: Project, kind: str, options: Mapping[str, Any], progress: Pro
             key=folder.name,
             size=files.size_of(folder),
             kind=kind,
-            card=trained.card | {"notes": list(trained.notes)},
+            card=trained.card | {"options": dict(options), "notes": list(trained.notes)},
             scores=purpose.summarise(trained.results) if trained.results else {},
             checksums=files.seal(run.model),
             seconds=time.monotonic() - started,

@@ -81,6 +81,7 @@ def facts_of(version: ModelVersion) -> dict[str, object]:
         "purpose": version.purpose,
         "kind": version.kind,
         "number": version.number,
+        "created_at": version.created_at,
         "is_live": version.is_live,
         "verdict": version.verdict,
         "scores": version.scores or None,

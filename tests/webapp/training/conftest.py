@@ -1,5 +1,8 @@
 import pytest
 
+from annotation.importing import import_labels
+from modeling.progress import silent
+from tests.webapp.training import corpus
 from webapp.training.purposes import purposes
 
 
@@ -9,3 +12,9 @@ def toy(settings):
     purposes.cache_clear()
     yield
     purposes.cache_clear()
+
+
+@pytest.fixture
+def labelled(project, tmp_path):
+    import_labels(project, corpus.write(tmp_path / "labels.jsonl"), silent)
+    return project

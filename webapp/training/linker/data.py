@@ -8,9 +8,10 @@ from django.db.models import QuerySet
 
 from annotation.bulk import pages
 from annotation.events import Verdict
-from annotation.models import GoldItem, Project, Resolution
+from annotation.models import Answer, GoldItem, Project, Resolution
 from annotation.models.texts import unpack_offsets
 from modeling.linking.examples import Example
+from modeling.linking.settings import MIN_EXAMPLES
 from modeling.linking.splits import Split, split
 from modeling.spans import Span, Tokenised
 from webapp.storage import project_folder
@@ -50,10 +51,35 @@ def training_split(project: Project) -> Split:
     return split(examples, project.gold_items.values_list("sentence__text", flat=True))
 
 
+def obstacle_to_training(project: Project) -> str:
+    """A quick check. Training itself checks again, once it knows the split."""
+    if (count := learnable(project)[:MIN_EXAMPLES].count()) >= MIN_EXAMPLES:
+        return ""
+    return (
+        f"Training needs at least {MIN_EXAMPLES} labelled verbs, and there are {count} once gold sentences, "
+        "unsure labels and open disputes are set aside. Label some more first."
+    )
+
+
+def obstacle_to_testing(project: Project) -> str:
+    if (count := gold_for_testing(project)[:MIN_TO_SCORE].count()) >= MIN_TO_SCORE:
+        return ""
+    lack = f"The test set has only {count} of the {MIN_TO_SCORE} verbs that a score needs" if count else ""
+    return (
+        f"{lack or 'There is no test set'}, so models cannot be scored. "
+        "Make some sentences gold with the use “Model test”; a few hundred give a firm score."
+    )
+
+
 def gold_is_model_labelled(project: Project) -> bool:
-    """Whether a model labels in this project, and some test gold has no person's answer or decision behind it."""
-    unvouched = gold_for_testing(project).exclude(sentence__answers__member__is_model=False)
-    return project.members.filter(is_model=True).exists() and unvouched.filter(sentence__decisions=None).exists()
+    """Whether a model labels in this project, and some test gold rests on no person's labels."""
+    models = set(project.members.filter(is_model=True).values_list("pk", flat=True))
+    if not models:
+        return False
+    # Imported gold names no author, so it counts as a person's only where a person's answer was imported too.
+    by_people = project.answers.filter(kind=Answer.Kind.IMPORT, member__is_model=False).values("sentence")
+    unvouched = gold_for_testing(project).exclude(sentence__in=by_people)
+    return any(set(makers) <= models for makers in unvouched.values_list("made_from", flat=True))
 
 
 def parse_cache(project: Project) -> Path:

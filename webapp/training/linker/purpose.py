@@ -10,12 +10,15 @@ from typing import Any
 from annotation.models import Project
 from modeling.errors import SituateError
 from modeling.linking.examples import sentence_hash, write_examples
-from modeling.linking.settings import MIN_EXAMPLES, PRESETS, TITLES, Settings, check_enough
+from modeling.linking.settings import PRESETS, TITLES, Settings
 from modeling.progress import Progress
-from modeling.scores import METRICS, Score, intervals, paired_intervals, score_item, total
+from modeling.scores import METRICS, intervals, paired_intervals, total
 from modeling.spans import covered
 from modeling.tables import SCORE_COLUMNS
-from webapp.training.linker import data
+from webapp.jobs import control
+from webapp.jobs.models import Job
+from webapp.training.linker import data, rescoring, retraining
+from webapp.training.linker.items import item_key, score_of
 from webapp.training.purposes import Metric, Purpose, Row, Run, Summary, Trained
 
 
@@ -23,10 +26,6 @@ def settings_for(kind: str, options: Mapping[str, Any]) -> Settings:
     if "encoder" in options and kind != "encoder":
         raise SituateError(f"Only the encoder model takes an encoder. Leave it out for {kind}.")
     return replace(PRESETS[kind], **options)
-
-
-def score_of(row: Row) -> Score:
-    return score_item(row["predicted"], row["wanted"])
 
 
 class Linking(Purpose):
@@ -42,10 +41,11 @@ class Linking(Purpose):
 
     def check(self, project: Project, kind: str, options: Mapping[str, Any]) -> None:
         settings_for(kind, options)
-        if (count := data.learnable(project)[:MIN_EXAMPLES].count()) < MIN_EXAMPLES:
-            check_enough(count, count, fine_tuning=kind == "bilstm")
+        if obstacle := data.obstacle_to_training(project):
+            raise SituateError(obstacle)
 
     def freeze(self, project: Project, folder: Path, progress: Progress) -> dict[str, int]:
+        retraining.restart_count(project)
         test, parts = data.gold_examples(project), data.training_split(project)
         for name, examples in {"train": parts.train, "dev": parts.dev, "test": test}.items():
             write_examples(folder / f"{name}.jsonl", examples)
@@ -65,7 +65,7 @@ class Linking(Purpose):
 
     def summarise(self, results: Sequence[Row]) -> Summary:
         scores = list(map(score_of, results))
-        return total(scores).summary() | {"intervals": _listed(intervals(Counter(scores)))}
+        return total(scores).summary() | {"intervals": _listed(intervals(Counter(sorted(scores))))}
 
     def gain(self, old: Sequence[Row], new: Sequence[Row]) -> Summary:
         first, second = list(map(score_of, old)), list(map(score_of, new))
@@ -84,10 +84,11 @@ class Linking(Purpose):
         return sentence_hash(row["text"])
 
     def item(self, row: Row) -> object:
-        # Gold that was corrected between two scorings is no longer the same item.
-        return row["text"], tuple(row["verb"]), covered(row["wanted"])
+        return item_key(row["text"], row["verb"], row["wanted"])
 
     def forget(self, project: Project, subjects: Iterable[str]) -> None:
+        for job in rescoring.scorings(project).filter(state=Job.State.RUNNING):
+            control.cancel(job)  # it would write them back
         shutil.rmtree(data.parse_cache(project))
 
 

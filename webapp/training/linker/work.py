@@ -13,7 +13,8 @@ from modeling.linking.linker import Linker, questions
 from modeling.linking.predictions import score
 from modeling.linking.settings import PRESETS, starts_from_starter
 from modeling.progress import Progress, portion
-from webapp.training.linker import data, doubts
+from webapp.training.linker import data, doubts, retraining
+from webapp.training.linker.items import digest_of, key_of
 from webapp.training.linker.purpose import settings_for
 from webapp.training.live import linker_of
 from webapp.training.models import ModelVersion
@@ -23,6 +24,11 @@ from webapp.training.purposes import Contest, Row, Run, Trained
 def train_linker(run: Run, progress: Progress) -> Trained:
     train, dev, test = (list(read_examples(run.snapshot / f"{name}.jsonl")) for name in ("train", "dev", "test"))
     settings, cache = settings_for(run.kind, run.options), data.parse_cache(run.project)
+    facts = {
+        "last_answer_id": retraining.counted_up_to(run.project),
+        "test_digest": digest_of(map(key_of, test)),
+        "model_labelled": data.gold_is_model_labelled(run.project),
+    }
     parent = _usable(None) if starts_from_starter(settings, len(train)) else None
     linker, suspects = training.train(settings, train, dev, parent, cache, portion(progress, 0, 0.95))
     linker.save(run.model)
@@ -30,16 +36,18 @@ def train_linker(run: Run, progress: Progress) -> Trained:
     results = scored(linker, test, cache, _saying("Scoring test items", portion(progress, 0.95, 0.97)))
     contest = _contest(_usable(run.live), linker, dev, cache, _saying("Comparing", portion(progress, 0.97, 1)))
     notes = ["It started from the starter’s weights."] if parent else []
-    if results and len(results) < len(test):
-        notes.append(f"{len(test) - len(results):,} test verbs do not count, because the starter learned from them.")
+    if learned := len(test) - len(linker.card.unseen(test)):
+        notes.append(f"{learned:,} test verbs do not count, because the starter learned from them.")
+    if not results:
+        notes.append(f"A score needs {data.MIN_TO_SCORE} or more gold verbs with the use “Model test”.")
+    elif facts["model_labelled"]:
+        notes.append("The test gold is model-labelled, so scores show agreement with a model, not with people.")
 
     def publish(version: ModelVersion) -> None:
         if linker.card.groups:  # the labels were screened
             doubts.replace_flags(version, suspects)
 
-    return Trained(
-        card | {"model_labelled": data.gold_is_model_labelled(run.project)}, results, contest, notes, publish
-    )
+    return Trained(card | facts, results, contest, notes, publish)
 
 
 def scored(linker: Linker, test: Sequence[Example], cache: Path, progress: Progress) -> list[Row]:
