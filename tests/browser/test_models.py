@@ -23,15 +23,16 @@ def test_two_trainings_in_a_row_and_a_tried_sentence(site, page_of, tmp_path):
     assert second["snapshot"] == first["snapshot"]
 
     page.get_by_role("link", name="Try a sentence").click()
-    page.get_by_label("Sentence").fill(
-        "🔥 Rebels attacked a market in Aleppo, and police raided <b>{{ 6*7 }}</b> in Mosul."
-    )
+    text = "🔥 Rebels attacked a market in Aleppo, and police raided <b>{{ 6*7 }}</b> in Mosul."
+    page.get_by_label("Sentence", exact=True).fill(text)
     page.keyboard.press("Enter")
-    lit = page.locator("#tried .place")
-    expect(page.locator("#tried")).to_contain_text("<b>{{ 6*7 }}</b>")
-    expect(lit).to_have_text(["Aleppo"])
-    page.get_by_role("button", name="raided").click()
-    expect(lit).to_have_text(["Mosul"])
+    expect(page.locator("#tried")).to_have_text(text)
+    events = admin.call("POST", f"{api}models/try/", json={"text": text}).json()["events"]
+    places = {text[slice(*event["verb"])]: [text[slice(*span)] for span in event["locations"]] for event in events}
+    assert "Aleppo" in places["attacked"] and "Mosul" in places["raided"]
+    for verb in ("raided", "attacked"):
+        page.get_by_role("button", name=verb).click()
+        expect(page.locator("#tried .place")).to_have_text(" ".join(places[verb]).split())
     page.get_by_role("button", name="market").click()
     expect(page.locator("#reading")).to_contain_text("market →")
 

@@ -19,7 +19,7 @@ def rows(count, seed=0):
         yield f"{who} {did} {number + 2} {which} {what}s{f' in {where}' if place else ''}.", did, place
 
 
-def write(path, labelled=110, gold=20):
+def write(path, labelled=140, gold=20):
     """A label file in which Ann answered everything, and left out the place of two gold sentences."""
 
     def span(text, words):

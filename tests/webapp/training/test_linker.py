@@ -9,11 +9,8 @@ from django.core.management import CommandError, call_command
 from django.urls import reverse
 
 from annotation.gold import set_gold
-from annotation.importing import import_labels
 from modeling.linking.loading import starter
-from modeling.progress import silent
 from tests import making
-from tests.webapp.training import corpus
 from webapp.storage import project_folder
 from webapp.training import erasure, files
 from webapp.training.linker import studies
@@ -41,9 +38,9 @@ def test_training_through_to_results_errors_and_roll_back(labelled, lead, client
     assert linker_for(labelled) is starter()
     assert (
         "Training: BiLSTM"
-        in client.post(reverse("retrain", args=[slug]), {"kind": "bilstm", "epochs": 2}, follow=True).text
+        in client.post(reverse("retrain", args=[slug]), {"kind": "bilstm", "epochs": 4}, follow=True).text
     )
-    assert [point["epoch"] for point in run_jobs().points] == [1, 2]
+    assert [point["epoch"] for point in run_jobs().points] == [1, 2]  # fine-tuning takes half
     first = live_version(labelled)
     assert (label_of(first), first.scores["n"], first.card["fine_tuned"]) == ("version 1", 20, True)
     assert linker_for(labelled) is linker_for(labelled) is not starter()
@@ -119,8 +116,8 @@ def test_annotators_with_few_answers_get_their_own_table(labelled, annotator, le
     ("name", "download", "rows"),
     [("table-1", "table-1", 6), ("learning-curve", "learning-curve-scores", 2), ("corpus", "corpus", 9)],
 )
-def test_an_experiment_is_stored_and_shown(project, lead, client_of, run_jobs, tmp_path, name, download, rows):
-    import_labels(project, corpus.write(tmp_path / "labels.jsonl", labelled=140), silent)
+def test_an_experiment_is_stored_and_shown(labelled, lead, client_of, run_jobs, name, download, rows):
+    project = labelled
     client, page = client_of(lead), reverse("model_study", args=[project.slug, name])
     api = reverse("api_model_study", args=[project.slug, name])
     assert client.get(api).status_code == 404

@@ -115,7 +115,7 @@ class Results(ProjectAPIView):
 class ErrorList(ProjectAPIView):
     def get(self, request: Request, pk: int) -> Response:
         """A linker's wrong answers on the test set, the surest first, and its scores by slice."""
-        errors = Errors(linker_or_404(self.project, pk), request.query_params.dict())  # type: ignore[arg-type]
+        errors = Errors(linker_or_404(self.project, pk), request.query_params.dict())
         listed = [
             {
                 "text": sentence.text,

@@ -73,7 +73,7 @@ class CurrentGold:
             )
         notes = [note, "Scores count location tokens; Exact counts whole answers.", INTERVALS]
         footnote = " ".join(filter(None, [*notes, MODEL_LABELLED * model_labelled]))
-        body = [[who, *_cells(scores, shared)] for who, scores in rows.items()]
+        body = [[Cell(who), *_cells(scores, shared)] for who, scores in rows.items()]
         last = [Cell(judged), *_cells(systems[judged], shared)]
         body.append([cell._replace(strong=True) for cell in last])
         tables = [Table(name, title, [Column("Labels by"), *SCORE_COLUMNS], body, f"{scope} {footnote}")]

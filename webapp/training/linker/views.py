@@ -122,7 +122,7 @@ def study_page(request: HttpRequest, member: Member, name: str) -> HttpResponseB
         studies.start_study(project, name)
         return redirect(request.path)
     study = project.studies.filter(name=name).first()
-    context = {
+    context: dict[str, Any] = {
         "name": name,
         "experiment": experiment,
         "study": study,
