@@ -112,7 +112,6 @@ CHORES = [
     "webapp.jobs.recovery.retry_abandoned_jobs",
     "webapp.jobs.recovery.resend_lost_jobs",
     "webapp.jobs.recovery.forget_quick_jobs",
-    "webapp.storage.forget_old_uploads",
     "webapp.suggestions.window.keep_ahead",
     "webapp.training.linker.retraining.retrain_when_due",
 ]
