@@ -1,18 +1,22 @@
 """Finding a document's sentences or a geolocated user in snapshots and results, and taking them out."""
 
+import shutil
 from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import NamedTuple
+
+from django.db import transaction
 
 from annotation.models import Project
 from modeling.linking.examples import sentence_hash
 from webapp.jobs import control
 from webapp.jobs.models import Job
+from webapp.storage import project_folder
 from webapp.training import files
 from webapp.training.models import RESULTS, ModelVersion, Snapshot
-from webapp.training.pruning import remove_leftovers
 from webapp.training.purposes import Purpose, purposes
 from webapp.training.runs import trainings
+from webapp.training.versions import lock_versions
 
 
 class Traces(NamedTuple):
@@ -42,8 +46,7 @@ def traces(project: Project, purpose: str, subjects: Collection[str]) -> Traces:
 def erase(project: Project, purpose: str, subjects: Collection[str]) -> Traces:
     """Call it after deleting the subjects' own rows, outside a transaction. Weights stay as they are."""
     serves = purposes()[purpose]
-    for job in trainings(project, purpose).filter(state=Job.State.RUNNING):
-        control.cancel(job)  # its snapshot may hold them
+    _stop_trainings(project, purpose)
     found = traces(project, purpose, subjects)
     for snapshot in found.snapshots:
         snapshot.erased_rows += sum(_remove(path, serves, subjects) for path in [*snapshot.folder.glob("*.jsonl")])
@@ -55,8 +58,19 @@ def erase(project: Project, purpose: str, subjects: Collection[str]) -> Traces:
         version.scores = serves.summarise(results) if results else {}
         version.save(update_fields=["scores"])
     serves.forget(project, subjects)
-    remove_leftovers(project, grace=5)
     return found
+
+
+@transaction.atomic
+def _stop_trainings(project: Project, purpose: str) -> None:
+    """Their scratch folders may hold the subjects. Without those, one that a command runs cannot publish either."""
+    for job in trainings(project, purpose).filter(state=Job.State.RUNNING):
+        control.cancel(job)
+    owned = {key for keys in lock_versions(project, purpose).values_list("key", "snapshot__key") for key in keys}
+    for shelf in (Snapshot.SHELF, ModelVersion.SHELF):
+        for folder in project_folder(project.pk, shelf).glob(f"{purpose}-*"):
+            if folder.name not in owned:
+                shutil.rmtree(folder, ignore_errors=True)
 
 
 def _holds(path: Path, purpose: Purpose, subjects: Collection[str]) -> bool:

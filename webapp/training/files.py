@@ -76,9 +76,9 @@ def digest_of(folder: Path) -> str:
 
 
 @contextmanager
-def scratch(project_id: int, shelf: str) -> Iterator[Path]:
+def scratch(project_id: int, shelf: str, purpose: str) -> Iterator[Path]:
     """A new folder, which counts for nothing until a row names it."""
-    folder = project_folder(project_id, shelf, uuid4().hex)
+    folder = project_folder(project_id, shelf, f"{purpose}-{uuid4().hex}")
     try:
         with FileLock(folder / LOCK):
             yield folder
@@ -88,10 +88,10 @@ def scratch(project_id: int, shelf: str) -> Iterator[Path]:
         raise
 
 
-def remove_unowned(project_id: int, shelf: str, owned: Collection[str], grace: float = SECONDS_TO_PUBLISH) -> None:
+def remove_unowned(project_id: int, shelf: str, owned: Collection[str]) -> None:
     """Clear away what killed trainings left. One that is under way holds its lock, or let go a moment ago."""
     for folder in project_folder(project_id, shelf).iterdir():
         with suppress(Timeout, OSError):
-            if folder.name not in owned and folder.stat().st_mtime < time.time() - grace:
+            if folder.name not in owned and folder.stat().st_mtime < time.time() - SECONDS_TO_PUBLISH:
                 with FileLock(folder / LOCK, timeout=0):
                     shutil.rmtree(folder, ignore_errors=True)

@@ -20,7 +20,7 @@ class Stored(models.Model):
 
     project = models.ForeignKey(Project, models.CASCADE)
     purpose = models.CharField(max_length=10)
-    key = models.CharField(max_length=32, unique=True, help_text="The name of its folder.")
+    key = models.CharField(max_length=50, unique=True, help_text="The name of its folder.")
     size = models.BigIntegerField(help_text="Of its files, in bytes.")
     created_at = models.DateTimeField(default=timezone.now)
 

@@ -60,7 +60,7 @@ def prune(project: Project, keep: int = KEEP, purpose: str | None = None, *, dry
     return tally(old)
 
 
-def remove_leftovers(project: Project, grace: float = files.SECONDS_TO_PUBLISH) -> None:
+def remove_leftovers(project: Project) -> None:
     for model in (Snapshot, ModelVersion):
         owned = set(model.objects.filter(project=project).values_list("key", flat=True))
-        files.remove_unowned(project.pk, model.SHELF, owned, grace)
+        files.remove_unowned(project.pk, model.SHELF, owned)

@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import Max, QuerySet
 
 from annotation.models import Project
+from modeling.errors import SituateError
 from modeling.progress import Progress, portion
 from webapp.jobs import control
 from webapp.jobs.control import Outcome, Result
@@ -59,7 +60,10 @@ def train(project: Project, kind: str, options: Mapping[str, Any], progress: Pro
     purpose, started = purpose_of(kind), time.monotonic()
     purpose.check(project, kind, options)
     remove_leftovers(project)
-    with files.scratch(project.pk, Snapshot.SHELF) as data, files.scratch(project.pk, ModelVersion.SHELF) as folder:
+    with (
+        files.scratch(project.pk, Snapshot.SHELF, purpose.name) as data,
+        files.scratch(project.pk, ModelVersion.SHELF, purpose.name) as folder,
+    ):
         progress("Freezing a snapshot", 0)
         counts = purpose.freeze(project, data, portion(progress, 0, 0.03))
         rival = live_version(project, purpose.name)
@@ -87,6 +91,8 @@ def train(project: Project, kind: str, options: Mapping[str, Any], progress: Pro
     @transaction.atomic
     def publish() -> ModelVersion:
         earlier = lock_versions(project, purpose.name)
+        if not data.is_dir():
+            raise SituateError("Some of the data was erased during this training. Train again.")
         snapshot.save()
         version.snapshot, version.number = snapshot, earlier.aggregate(last=Max("number", default=0))["last"] + 1
         goes_live, version.verdict = _judge(version, earlier, rival, is_damaged, trained.contest)

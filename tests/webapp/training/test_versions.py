@@ -123,7 +123,7 @@ def test_pruning_spares_the_live_the_previous_and_the_newest(project):
 
 def test_pruning_clears_what_a_killed_training_left_but_not_one_under_way(project):
     left = project_folder(project.pk, "models", "killed")
-    with files.scratch(project.pk, "models") as busy:
+    with files.scratch(project.pk, "models", "toy") as busy:
         os.utime(left, (0, 0)), os.utime(busy, (0, 0))
         prune(project)
         assert folders(project) == [busy]
@@ -139,6 +139,14 @@ def test_erasure_lists_and_removes_a_subject(project):
     after = project.versions.get()
     assert (after.scores["error"], after.snapshot.erased_rows) == (7, 2)
     assert after.snapshot.digest != version.snapshot.digest
+
+
+def test_a_training_that_began_before_an_erasure_is_not_published(project):
+    publish = runs.train(project, "guess", {}, silent)
+    erasure.erase(project, "toy", {"cy"})
+    with pytest.raises(SituateError, match="erased during this training"):
+        publish()
+    assert folders(project) == []
 
 
 def test_the_pages_of_any_purpose(lead, client_of):

@@ -24,7 +24,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('purpose', models.CharField(max_length=10)),
-                ('key', models.CharField(help_text='The name of its folder.', max_length=32, unique=True)),
+                ('key', models.CharField(help_text='The name of its folder.', max_length=50, unique=True)),
                 ('size', models.BigIntegerField(help_text='Of its files, in bytes.')),
                 ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
                 ('digest', models.CharField(max_length=64)),
@@ -41,7 +41,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('purpose', models.CharField(max_length=10)),
-                ('key', models.CharField(help_text='The name of its folder.', max_length=32, unique=True)),
+                ('key', models.CharField(help_text='The name of its folder.', max_length=50, unique=True)),
                 ('size', models.BigIntegerField(help_text='Of its files, in bytes.')),
                 ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
                 ('kind', models.CharField(max_length=20)),
