@@ -1,13 +1,19 @@
 """The labels that people and models are scored against."""
 
-from collections.abc import Iterable, Mapping
+import random
+from collections.abc import Iterable, Mapping, Sequence
 
 from django.db import transaction
+from django.db.models import Count
 
+from annotation.bulk import batches
 from annotation.events import EventLabel, Verdict
-from annotation.models import GoldItem, Project
+from annotation.models import GoldItem, Project, Resolution, Sentence
 from annotation.queue.tasks import recount
 from modeling.errors import SituateError
+
+PRACTICE_SENTENCES = 10
+CHECK_SHARE = 0.25
 
 
 @transaction.atomic
@@ -37,3 +43,66 @@ def set_gold(
     project.gold_items.filter(sentence__in=list(labels)).delete()
     GoldItem.objects.bulk_create(items)
     recount(list(labels))
+
+
+@transaction.atomic
+def make_gold(sentence: Sentence, use: str, answer: int | None = None) -> None:
+    """From the answer with this id or, without one, from the labels that count, which rest on everyone who labelled it."""
+    if answer is not None:
+        if not (chosen := sentence.answers.filter(pk=answer).first()):
+            raise SituateError("This sentence has no such answer.")
+        labels, makers = list(chosen.labels), [chosen.member_id]
+    else:
+        settled = sentence.resolutions.filter(state__in=Resolution.SETTLED)
+        labels = [resolution.label for resolution in settled]
+        makers = [row.member_id for row in (*sentence.answers.all(), *sentence.decisions.all())]
+    sure = [label for label in labels if label.verdict != Verdict.UNSURE]
+    if not sure:
+        raise SituateError("There is no sure, settled label here to make gold from. Settle the sentence first.")
+    set_gold(sentence.project, {sentence.pk: sure}, use, {sentence.pk: makers})
+
+
+def remove_gold(sentence: Sentence) -> None:
+    set_gold(sentence.project, {sentence.pk: []}, GoldItem.Use.TEST)
+
+
+@transaction.atomic
+def change_use(sentence_ids: Sequence[int], use: str) -> None:
+    GoldItem.objects.filter(sentence__in=sentence_ids).update(use=use)
+    recount(sentence_ids)
+
+
+def counts_by_use(project: Project) -> list[dict[str, object]]:
+    rows = project.gold_items.values_list("use").annotate(Count("sentence", distinct=True), Count("pk"))
+    counts = {use: {"sentences": sentences, "verbs": verbs} for use, sentences, verbs in rows}
+    return [{"use": use, **counts.get(use, {"sentences": 0, "verbs": 0})} for use in GoldItem.Use]
+
+
+def move_gold(project: Project, sentences: int, from_use: str, to_use: str) -> None:
+    """Give this many sentences of one use, picked at random, another."""
+    sentence_ids = _sentences_of(project, from_use)
+    if from_use == to_use:
+        raise SituateError("Choose two different uses.")
+    if sentences > len(sentence_ids):
+        raise SituateError(f"“{GoldItem.Use(from_use).label}” has {len(sentence_ids):,} sentences, not {sentences:,}.")
+    for batch in batches(random.sample(sentence_ids, sentences)):
+        change_use(batch, to_use)
+
+
+def proposed_shares(project: Project) -> dict[str, int]:
+    """How many test sentences to move to each use that has none. Most stay, so that models can still be compared."""
+    tests = len(_sentences_of(project, GoldItem.Use.TEST))
+    shares = {
+        GoldItem.Use.PRACTICE.value: min(PRACTICE_SENTENCES, tests // 10),
+        GoldItem.Use.CHECK.value: int(tests * CHECK_SHARE),
+    }
+    return {use: count for use, count in shares.items() if count and not project.gold_items.filter(use=use).exists()}
+
+
+def share_out(project: Project) -> None:
+    for use, count in proposed_shares(project).items():
+        move_gold(project, count, GoldItem.Use.TEST, use)
+
+
+def _sentences_of(project: Project, use: str) -> list[int]:
+    return list(project.gold_items.filter(use=use).values_list("sentence", flat=True).distinct())

@@ -14,6 +14,8 @@ admin.site.site_header = admin.site.site_title = "Situate"
 
 urlpatterns = [
     path("", include("annotation.labelling.urls")),  # first, because every answer is looked up here
+    path("", include("annotation.quality.urls")),
+    path("", include("annotation.review.urls")),
     path("", include("webapp.accounts.urls")),
     path("", include("webapp.imports.urls")),
     path("", include("webapp.jobs.urls")),

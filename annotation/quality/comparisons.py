@@ -66,7 +66,7 @@ def is_event(label: EventLabel | None) -> bool:
     return label is not None and label.verdict in (Verdict.LOCATED, Verdict.NO_LOCATION)
 
 
-def against_gold(project: Project, *, complete: bool = False) -> AgainstGold:
+def against_gold(project: Project, *, complete: bool = False, only: Member | None = None) -> AgainstGold:
     answer_ids = defaultdict(list)
     answers = _scored_answers().filter(sentence__in=project.gold_items.values("sentence"))
     for member_id, pk in answers.values_list("member", "pk"):
@@ -74,7 +74,8 @@ def against_gold(project: Project, *, complete: bool = False) -> AgainstGold:
     latest = None
     if not complete and sum(map(len, answer_ids.values())) > MOST_ANSWERS:
         latest = _fair_share([*map(len, answer_ids.values())])
-    chosen = sorted(pk for pks in answer_ids.values() for pk in sorted(pks, reverse=True)[:latest])
+    wanted = [answer_ids[only.pk]] if only else answer_ids.values()
+    chosen = sorted(pk for pks in wanted for pk in sorted(pks, reverse=True)[:latest])
     comparisons = [row for batch in batches(chosen, 10_000) for row in compare(Answer.objects.filter(pk__in=batch))]
     comparisons.sort(key=lambda row: (row.answered_at, row.answer_id))
     return AgainstGold(comparisons, {member.pk: member for member in project.members.all()}, latest)
