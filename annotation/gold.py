@@ -47,7 +47,7 @@ def set_gold(
 
 @transaction.atomic
 def make_gold(sentence: Sentence, use: str, answer: int | None = None) -> None:
-    """From the answer with this id or, without one, from the labels that count, which rest on everyone who labelled it."""
+    """From the answer with this id, or else from the labels that count, which rest on all who labelled it."""
     if answer is not None:
         if not (chosen := sentence.answers.filter(pk=answer).first()):
             raise SituateError("This sentence has no such answer.")
