@@ -9,17 +9,18 @@ from django.db.models import Exists, OuterRef, QuerySet, TextField
 from django.db.models.functions import Cast
 
 from annotation.bulk import pages
-from annotation.events import EventLabel
+from annotation.events import EventLabel, Verdict
 from annotation.formats import FileAnswer, FileDecision, FileFlag, LabelledSentence, write_labels
-from annotation.formats.records import Events, in_characters
+from annotation.formats.records import Events
 from annotation.importing.texts import document_digest
-from annotation.models import Answer, Decision, Document, Flag, GoldItem, Project, Resolution, Sentence
+from annotation.models import Answer, Decision, Document, Flag, GoldItem, Member, Project, Resolution, Sentence
 from annotation.models.texts import unpack_offsets
 from modeling import reading
 from modeling.progress import Progress, silent
 from modeling.spans import Tokenised
 
 RESOLVED = "resolved"
+_VERB_LABEL = "verb_start", "verb_end", "verdict", "locations"
 
 
 def export_labels(
@@ -74,69 +75,71 @@ def _documents(sentences: QuerySet[Sentence]) -> dict[int, reading.Document]:
 
 
 class _Labels:
-    """Fills in the labels of one page."""
+    """Fills in the labels of one page. It reads rows, which come several times as fast as models."""
 
     def __init__(self, project: Project, rows: dict[int, LabelledSentence], sentences: QuerySet[Sentence]) -> None:
+        self.project = project
         self.rows = rows
         self.sentences = sentences
-        self.members = {member.pk: member for member in project.members.all()}
+        self.members: dict[int, Member] = {}
 
     def add_gold(self) -> None:
-        for row, items in self._of(GoldItem.objects.order_by("verb_start")):
-            row.gold, row.gold_use = _events(row, (item.label for item in items)), items[0].use
+        for row, items in self._of(GoldItem.objects.order_by("verb_start"), "use", *_VERB_LABEL):
+            row.gold, row.gold_use = _verb_labels(row, items), items[0].use
 
     def add_resolutions(self) -> None:
-        for row, items in self._of(Resolution.objects.filter(state__in=Resolution.SETTLED).order_by("verb_start")):
+        settled = Resolution.objects.filter(state__in=Resolution.SETTLED).order_by("verb_start")
+        for row, items in self._of(settled, "member", *_VERB_LABEL):
             # A model's labels stay apart from people's.
             for name, is_model in ((RESOLVED, False), (f"{RESOLVED} by a model", True)):
-                if labels := [item.label for item in items if self.members[item.member_id].is_model == is_model]:
-                    row.answers += (FileAnswer(name, _events(row, labels), is_model),)
+                if theirs := [item for item in items if self._member(item).is_model == is_model]:
+                    row.answers += (FileAnswer(name, _verb_labels(row, theirs), is_model),)
 
     def add_answers(self) -> None:
-        answer_ids: dict[int, dict[str, int]] = {}
-        for row, answers in self._of(Answer.objects.order_by("pk")):
+        answers_of = {}
+        fields = "id", "member", "is_current", "kind", "created_at", "seconds", "events", "suggestion"
+        for row, answers in self._of(Answer.objects.order_by("pk"), *fields):
             row.answers = tuple(self._answer(row, answer) for answer in answers if answer.is_current)
             row.earlier_answers = tuple(self._answer(row, answer) for answer in answers if not answer.is_current)
-            answer_ids[answers[0].sentence_id] = {self._name(answer): answer.pk for answer in answers}
-        for row, decisions in self._of(Decision.objects.order_by("pk")):
-            ids = answer_ids.get(decisions[0].sentence_id, {})
-            row.decisions = tuple(
-                FileDecision(
-                    self._name(decision),
-                    _events(row, decision.labels),
-                    decision.created_at,
-                    tuple(sorted(name for name, pk in ids.items() if pk > decision.last_answer_id)),
-                )
-                for decision in decisions
-            )
-        for row, flags in self._of(Flag.objects.filter(member__isnull=False).order_by("pk")):
-            row.flags = tuple(FileFlag(self._name(flag), flag.note, flag.is_open, flag.created_at) for flag in flags)
+            answers_of[row.text] = answers
+        for row, decisions in self._of(
+            Decision.objects.order_by("pk"), "member", "events", "created_at", "last_answer_id"
+        ):
+            for item in decisions:
+                late = {self._member(a).name for a in answers_of.get(row.text, ()) if a.id > item.last_answer_id}
+                events = _events(row, item.events)
+                row.decisions += (FileDecision(self._member(item).name, events, item.created_at, (*sorted(late),)),)
+        by_people = Flag.objects.filter(member__isnull=False).order_by("pk")
+        for row, flags in self._of(by_people, "member", "note", "is_open", "created_at"):
+            row.flags = tuple(FileFlag(self._member(f).name, f.note, f.is_open, f.created_at) for f in flags)
 
-    def _of(self, items: QuerySet[Any]) -> Iterator[tuple[LabelledSentence, list[Any]]]:
+    def _of(self, items: QuerySet[Any], *fields: str) -> Iterator[tuple[LabelledSentence, list[Any]]]:
         by_sentence = defaultdict(list)
-        for item in items.filter(sentence__in=self.sentences.values("pk")):
-            by_sentence[item.sentence_id].append(item)
-        # People go on labelling during an export, so a sentence or a member may be newer than this page.
-        return (
-            (self.rows[pk], found)
-            for pk, items in by_sentence.items()
-            if pk in self.rows and (found := [item for item in items if self._is_by_known_member(item)])
-        )
+        for item in items.filter(sentence__in=self.sentences.values("pk")).values_list("sentence", *fields, named=True):
+            by_sentence[item.sentence].append(item)
+        # People go on labelling during an export, so a sentence may have joined `sentences` since the page was read.
+        return ((self.rows[pk], found) for pk, found in by_sentence.items() if pk in self.rows)
 
-    def _is_by_known_member(self, item: Any) -> bool:
-        return isinstance(item, GoldItem) or item.member_id in self.members
+    def _member(self, item: Any) -> Member:
+        if item.member not in self.members:
+            self.members = self.project.members.in_bulk()
+        return self.members[item.member]
 
-    def _name(self, item: Any) -> str:
-        return self.members[item.member_id].name
-
-    def _answer(self, row: LabelledSentence, answer: Answer) -> FileAnswer:
-        member = self.members[answer.member_id]
-        suggestion = None if answer.suggestion is None else _events(row, map(EventLabel.from_json, answer.suggestion))
-        events = _events(row, answer.labels)
+    def _answer(self, row: LabelledSentence, answer: Any) -> FileAnswer:
+        member, events = self._member(answer), _events(row, answer.events)
+        suggestion = None if answer.suggestion is None else _events(row, answer.suggestion)
         return FileAnswer(
             member.name, events, member.is_model, answer.kind, answer.created_at, answer.seconds, suggestion
         )
 
 
-def _events(row: LabelledSentence, labels: Iterable[EventLabel]) -> Events:
-    return in_characters(tuple(labels), Tokenised(row.text, tuple(row.offsets or ())))
+def _events(row: LabelledSentence, stored: Iterable[dict[str, Any]]) -> Events:
+    characters = Tokenised(row.text, tuple(row.offsets or ())).characters
+    return tuple(
+        EventLabel(characters(event["verb"]), Verdict(event["verdict"]), tuple(map(characters, event["locations"])))
+        for event in stored
+    )
+
+
+def _verb_labels(row: LabelledSentence, items: Iterable[Any]) -> Events:
+    return _events(row, (item._asdict() | {"verb": (item.verb_start, item.verb_end)} for item in items))

@@ -23,7 +23,14 @@ _OPENERS = frozenset(
     other others our police several she since so some that the their then there these they this those three two we what
     when where while who why witnesses yet you""".split()  # noqa: SIM905
 )
-_STOP = re.compile(r"""[.!?…](?<![.!?…]{2})[.!?…]*+["'”’»)\]]*+(?: ?\[\d+\])*+(?=\s++["'“‘«(\[¿¡]*+(\w*))|[。！？؟]""")
+_STOP = re.compile(
+    r"""[.!?…。！？؟] (?:
+        (?<=[。！？؟])
+        | (?<![.!?…]{2}) [.!?…]*+ ["'”’»)\]]*+ (?:[ ]?\[\d+\])*+  # with closing quotes and footnote numbers
+          (?= \s++ ["'“‘«(\[¿¡]*+ (\w*) )  # the word that follows
+    )""",
+    re.VERBOSE,
+)
 _LAST_WORD = re.compile(r"[\w.]*$")
 _INITIALS = re.compile(r"(?:[^\W\d]{1,2}\.)+[^\W\d]|[^\W\d]")
 _SPEECH_TAG = re.compile(r"\s+(?:[\w.]+ ){1,3}(?:said|asked|shouted|replied|added|wrote)[.,]")

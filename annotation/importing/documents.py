@@ -8,14 +8,16 @@ from pathlib import Path
 from annotation.bulk import BATCH
 from annotation.formats import Report
 from annotation.importing.outcome import Imported
-from annotation.importing.texts import NewSentence, Turns, add_documents, add_sentences, document_digest, tokenised
+from annotation.importing.texts import NewSentence, Turns, add_documents, add_sentences, document_digest
 from annotation.models import Project
-from annotation.models.texts import digest, pack_offsets
+from annotation.models.texts import digest
 from modeling.progress import Progress, portion, silent
 from modeling.reading import Document, Place, ReadOptions, read_documents
 from modeling.sentences import has_letter, split_sentences
 
 _BATCH_CHARACTERS = 400_000
+_BYTES_KEPT = 100 * 10**6  # a larger file is read a second time
+_BYTES_PER_DOCUMENT = 500
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,16 @@ def check_documents(
     def on_blank(place: Place) -> None:
         report.left_out(place, "The row has no text.")
 
-    return DocumentFile(read, sum(1 for _ in read(progress, on_blank=on_blank)), report)
+    kept: list[Document] = []
+    count = size = 0
+    for document in read(progress, on_blank=on_blank):
+        count += 1
+        size += len(document.text) + (len(str(document.columns)) if document.columns else 0) + _BYTES_PER_DOCUMENT
+        if size < _BYTES_KEPT:
+            kept.append(document)
+        elif kept:
+            kept = []
+    return DocumentFile(kept.__iter__ if kept else read, count, report)
 
 
 def store_documents(project: Project, file: DocumentFile, progress: Progress = silent) -> Imported:
@@ -58,10 +69,9 @@ def store_documents(project: Project, file: DocumentFile, progress: Progress = s
     for batch in _batches(file.read()):
         progress(f"Storing document {done + 1:,} of {file.count:,}", done / file.count)
         documents: dict[bytes, Document] = {}
-        sentences: dict[bytes, NewSentence] = {}
         for document in batch:
-            if documents.setdefault(key := document_digest(document), document) is document:
-                _add_sentences(document, key, sentences)
+            documents.setdefault(document_digest(document), document)
+        sentences = _sentences(documents)
         with turns.take():
             document_ids, new_documents = add_documents(project, documents)
             _, new_sentences = add_sentences(project, sentences, document_ids)
@@ -70,14 +80,20 @@ def store_documents(project: Project, file: DocumentFile, progress: Progress = s
     return imported
 
 
-def _add_sentences(document: Document, key: bytes, sentences: dict[bytes, NewSentence]) -> None:
-    spans = split_sentences(document.text)
-    story = document.id if document.has_own_id or len(spans) > 1 else ""
-    for start, end in spans:
-        text = document.text[start:end]
-        if has_letter(text) and (sentence_key := digest(text)) not in sentences:  # "* * *" is nothing to label
-            offsets = pack_offsets(tokenised(text).offsets)
-            sentences[sentence_key] = NewSentence(text, offsets, document.source, story, key, start)
+def _sentences(documents: dict[bytes, Document]) -> dict[bytes, NewSentence]:
+    from annotation.importing.tokens import packed_offsets
+
+    origins: dict[str, tuple[str, str, bytes, int]] = {}
+    for key, document in documents.items():
+        spans = split_sentences(document.text)
+        story = document.id if document.has_own_id or len(spans) > 1 else ""
+        for start, end in spans:
+            if has_letter(text := document.text[start:end]):  # "* * *" is nothing to label
+                origins.setdefault(text, (document.source, story, key, start))
+    return {
+        digest(text): NewSentence(text, offsets, *origin)
+        for (text, origin), offsets in zip(origins.items(), packed_offsets(list(origins)), strict=True)
+    }
 
 
 def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:

@@ -52,13 +52,21 @@ def tokenised(text: str) -> Tokenised:
 
 def document_digest(document: reading.Document) -> bytes:
     """A document is its id and its text. Without an id, any difference between two rows may matter."""
-    identity = document.id if document.has_own_id else f"\0{document.date}\0{document.source}\0{_json(document.columns)}"
+    identity = (
+        document.id if document.has_own_id else f"\0{document.date}\0{document.source}\0{_json(document.columns)}"
+    )
     return digest(f"{identity}\0{document.text}")
 
 
 def known_ids(model: type[Document | Sentence], project: Project, digests: Sequence[bytes]) -> dict[bytes, int]:
-    rows = model.objects.filter(project=project).values_list("digest", "pk")
-    return {bytes(key): pk for some in batches(digests, 10_000) for key, pk in rows.filter(digest__in=some)}
+    # Plain SQL, because the ORM takes longer to prepare these values than the database takes to find them.
+    query = f"SELECT digest, id FROM {model._meta.db_table} WHERE project_id = %s AND digest IN "
+    ids = {}
+    with connection.cursor() as cursor:
+        for some in batches(digests, 10_000):
+            cursor.execute(f"{query}({', '.join(['%s'] * len(some))})", [project.pk, *some])
+            ids.update({bytes(key): pk for key, pk in cursor.fetchall()})
+    return ids
 
 
 def add_documents(project: Project, documents: Mapping[bytes, reading.Document]) -> tuple[dict[bytes, int], int]:

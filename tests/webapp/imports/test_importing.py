@@ -5,14 +5,19 @@ from datetime import date
 
 import pytest
 from django.core.management import CommandError, call_command
+from hypothesis import given
+from hypothesis import strategies as st
 
 from annotation.events import EventLabel, Verdict
 from annotation.exporting import export_labels
 from annotation.gold import set_gold
 from annotation.importing import import_documents, import_labels
+from annotation.importing.tokens import packed_offsets
 from annotation.labels import decide
 from annotation.models import Answer, Project, Resolution
+from annotation.models.texts import pack_offsets
 from annotation.projects import create_project
+from modeling.text import tokenise
 from tests import making
 
 TEXT = "Troops entered and searched Goma."
@@ -154,9 +159,22 @@ def test_documents_are_split_tokenised_and_queued_once(project, path):
     assert project.tasks.count() == 2
 
 
+@given(
+    st.lists(st.lists(st.sampled_from([*" \n\u00a0.-'(🔥", "Gao", "U.S.", "don't", "3km"])).map("".join), max_size=4)
+)
+def test_tokenising_in_bulk_gives_the_same_tokens(texts):
+    assert packed_offsets(texts) == [pack_offsets(tokenise(text).offsets) for text in texts]
+
+
+def test_a_file_too_large_to_keep_is_read_again(project, path, monkeypatch):
+    monkeypatch.setattr("annotation.importing.documents._BYTES_KEPT", 1_200)
+    assert import_documents(project, path(*({"text": f"Story {n}."} for n in range(5)))).added["documents"] == 5
+
+
 def test_the_same_documents_under_another_name_double_nothing(project, path):
     stories = [{"text": "Gao fell.", "date": "2016-03-04"}, {"text": "Gao fell.", "date": "2016-03-05"}]
-    assert import_documents(project, path(*stories)).added["documents"] == 2
+    stories.append(stories[0] | {"page": 3})
+    assert import_documents(project, path(*stories)).added["documents"] == 3
     assert import_documents(project, path(*reversed(stories), name="copy.jsonl")).added.total() == 0
 
 
