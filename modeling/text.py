@@ -1,7 +1,9 @@
 """The only place that loads spaCy. Importing this takes seconds, so the web process never does."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections import deque
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from functools import cache, lru_cache
 from itertools import accumulate, chain, pairwise
 
@@ -17,6 +19,7 @@ from modeling.spans import Span, Tokenised
 __all__ = ["Doc", "Token", "event_verbs", "named_places", "parse", "pipeline", "pipeline_name", "tokenise"]
 
 PLACE_LABELS = frozenset({"GPE", "LOC", "FAC"})
+WORDS_REMEMBERED = 30_000
 _WORD_WITH_LEADING_SPACE = re.compile(r"\s*\S+")
 
 
@@ -50,6 +53,39 @@ def parse(sentences: Iterable[Tokenised], without: Collection[str] = ()) -> Iter
     return nlp.pipe(docs, batch_size=64, disable=list(without))
 
 
+def add_entities(docs: Sequence[Doc]) -> None:
+    """Finish Docs that were parsed without "ner", which takes half of the time."""
+    deque(pipeline().get_pipe("ner").pipe(docs, batch_size=64), maxlen=0)  # type: ignore[attr-defined]
+
+
+def forgetting_rare_words() -> AbstractContextManager[object]:
+    """spaCy remembers every word that it meets. No Doc made in here may be used afterwards."""
+    vocabulary = pipeline().vocab
+    return vocabulary.memory_zone() if len(vocabulary) > WORDS_REMEMBERED else nullcontext()
+
+
+@lru_cache(maxsize=10_000)
+def word_forms(word: str, part_of_speech: str) -> frozenset[str]:
+    """Every form of a "verb" or "noun" that is given in any form, and a few that are no words."""
+    known, irregular, endings = _inflection(part_of_speech)
+    stems = [word[: -len(old)] + new for old, new in endings if word.endswith(old)]
+    stems += [stem[:-1] for stem in stems if stem[-2:] == stem[-1:] * 2]
+    is_base = word in known and not (part_of_speech == "noun" and word.endswith("s"))
+    bases = {word} if is_base else {word, *irregular.get(word, [stem for stem in stems if stem in known][:1])}
+    forms = {form for form, lemmas in irregular.items() if not bases.isdisjoint(lemmas)}
+    for base in bases:
+        forms |= {base, f"{base}s", f"{base[:-1]}ies" if base[-1] == "y" else base}
+        forms |= {f"{base}es"} if base.endswith(("s", "x", "z", "ch", "sh", "o")) else set()
+        if part_of_speech == "noun":
+            forms.add(re.sub("man$", "men", base))
+        else:
+            # The table lists those that double a consonant, and then "stared" is no form of "star".
+            stem = base + base[-1] if f"{base}{base[-1]}ed" in forms and base[-1] != "l" else base.removesuffix("e")
+            forms |= {f"{stem}ed", f"{stem}ing", f"{base}ing" if base[-1] == "e" else base}
+            forms.add(f"{base[:-1]}ied" if base[-1] == "y" else base)
+    return frozenset(forms)
+
+
 def event_verbs(doc: Doc) -> list[Span]:
     """Every verb but "to be" and auxiliaries, as in Halterman 2019."""
     return [
@@ -61,6 +97,13 @@ def event_verbs(doc: Doc) -> list[Span]:
 
 def named_places(doc: Doc) -> list[Span]:
     return [Span(entity.start, entity.end) for entity in doc.ents if entity.label_ in PLACE_LABELS]
+
+
+@cache
+def _inflection(part_of_speech: str) -> tuple[frozenset[str], dict[str, list[str]], list[list[str]]]:
+    lookups = pipeline().get_pipe("lemmatizer").lookups  # type: ignore[attr-defined]
+    known, irregular, endings = (lookups.get_table(f"lemma_{n}")[part_of_speech] for n in ("index", "exc", "rules"))
+    return frozenset(known), irregular, endings
 
 
 @cache

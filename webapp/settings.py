@@ -27,6 +27,7 @@ USE_I18N = False
 INSTALLED_APPS = [
     "annotation",
     "webapp.accounts",
+    "webapp.events",
     "webapp.jobs",
     "webapp.operations",
     "webapp.projects",
@@ -109,6 +110,7 @@ BROKER_URL = env.str("CELERY_BROKER_URL", "") or f"sqla+sqlite:///{HOME / 'broke
 JOB_TIMEOUT = timedelta(seconds=env.float("SITUATE_JOB_TIMEOUT", 45))
 # Quick functions without arguments that each worker calls every second or two.
 CHORES = [
+    "webapp.events.runs.forget_old_runs",
     "webapp.jobs.recovery.retry_abandoned_jobs",
     "webapp.jobs.recovery.resend_lost_jobs",
     "webapp.jobs.recovery.forget_quick_jobs",

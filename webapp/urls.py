@@ -17,6 +17,7 @@ urlpatterns = [
     path("", include("annotation.quality.urls")),
     path("", include("annotation.review.urls")),
     path("", include("webapp.accounts.urls")),
+    path("", include("webapp.events.urls")),
     path("", include("webapp.imports.urls")),
     path("", include("webapp.jobs.urls")),
     path("", include("webapp.operations.urls")),

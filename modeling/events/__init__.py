@@ -1,0 +1,1 @@
+"""From documents to located events. Only `matching`, `status`, `dates` and `extraction` need spaCy."""

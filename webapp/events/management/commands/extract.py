@@ -1,0 +1,52 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from annotation.commands import SituateCommand
+from annotation.importing import check_documents
+from annotation.importing.options import add_read_arguments, read_options
+from annotation.projects import project_named
+from modeling.errors import SituateError
+from modeling.events.records import Story
+from modeling.progress import portion
+from modeling.reading import DOCUMENT_COLUMNS
+from webapp.events.codebook import definitions
+from webapp.events.geocoding import Geocoder
+from webapp.training.live import label_of, linker_of, live_version
+
+
+class Command(SituateCommand):
+    help = "Find the events in documents and put them on coordinates. Prints a line of JSON for each event."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", help="text, CSV, TSV, xlsx, JSON or JSONL; or a zip, gzip or folder of those")
+        parser.add_argument("--project", help="use its live model, event types, focus countries and corrections")
+        parser.add_argument(
+            "--type", action="append", default=[], help='an event type, or "all"; may be repeated (default: every verb)'
+        )
+        parser.add_argument("--country", action="append", default=[], metavar="XX", help="prefer places in it")
+        add_read_arguments(parser, DOCUMENT_COLUMNS)
+        parser.add_argument("--one-per-line", action="store_true", help="each line of plain text is a document")
+
+    def run(self, **options: Any) -> None:
+        project = project_named(options["project"]) if options["project"] else None
+        types, geocoder = definitions(project, options["type"]), Geocoder(project, options["country"])
+        checking = portion(self.progress, 0, 0.02)
+        file = check_documents(options["file"], read_options(options), checking, one_per_line=options["one_per_line"])
+        if blank := file.report.count("left out"):
+            self.note(f"Rows without text, which are passed over: {blank:,}")
+
+        from modeling.events.extraction import Extractor  # takes seconds, so the mistakes above are told first
+
+        version = live_version(project)
+        extractor = Extractor(linker_of(version), geocoder.resolver, types)
+        stories = (Story(each.id, each.text, each.date, each.source) for each in file.read())
+        unread = 0
+        for done, (story, events, problem) in enumerate(extractor.extract(stories), 1):
+            self.progress(f"Document {done:,} of {file.count:,}", done / file.count)
+            if problem:
+                unread += 1
+                self.note(f"Could not read {story.id}: {problem}")
+            for event in events:
+                self.print_json(geocoder.line(story, event, label_of(version)))
+        if unread == file.count:
+            raise SituateError("No document could be read.")
