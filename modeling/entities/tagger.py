@@ -53,7 +53,7 @@ class Tagger:
         progress: Progress = silent,
     ) -> Self:
         spare = list(dev)
-        np.random.default_rng(0).shuffle(spare)  # type: ignore[arg-type]
+        np.random.default_rng(0).shuffle(spare)
         watched = spare[:WATCHED_POSTS]
         posts = [
             LabelledPost(list(map(as_read, words[start : start + WINDOW])), labels[start : start + WINDOW])

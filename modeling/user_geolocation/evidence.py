@@ -1,7 +1,7 @@
 """Four kinds of evidence about where a user lives. Each gives every region a score, and the locator weighs them."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
@@ -147,8 +147,8 @@ def _ridge(blocks: list[tuple[csr_array, Floats]], progress: Progress) -> tuple[
     users = sum(len(targets) for _, targets in blocks)
     mean_row = sum(matrix.sum(axis=0) for matrix, _ in blocks) / np.float32(users)
     mean_target = sum(targets.sum(axis=0) for _, targets in blocks) / np.float32(users)
-    diagonal = sum((matrix**2).sum(axis=0) for matrix, _ in blocks) + RIDGE_PENALTY
-    wanted = sum(matrix.T @ (targets - mean_target) for matrix, targets in blocks)
+    diagonal: Any = sum((matrix**2).sum(axis=0) for matrix, _ in blocks) + RIDGE_PENALTY
+    wanted: Any = sum(matrix.T @ (targets - mean_target) for matrix, targets in blocks)
     passes = 0
 
     def normal_equations(flat: Floats) -> Floats:

@@ -1,5 +1,6 @@
 """The layouts that files of posts come in, each read as the same records."""
 
+import csv
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -63,6 +64,8 @@ def _headerless(member: Member, layout: str) -> Iterator[Record]:
         place, cells = Place(member.name, number), line.lstrip("\ufeff").split("\t", width - 1)
         if len(cells) < width:
             raise place.error(f"a line needs {width} parts with tabs between them ({layout}), not {len(cells)}.")
+        if cells[0].startswith('"') and cells[0].endswith('"'):  # as R writes tables
+            cells = [next(csv.reader([cell.strip()], delimiter="\0"), [""])[0] for cell in cells]
         user, *_, lat, lon, text = cells
         if layout == _USER_INFO:
             yield Record(place, user.strip(), _posts(text), lat, lon, Meaning.HOME, split=split)

@@ -30,8 +30,9 @@ def is_tweet(record: Any) -> bool:
     if not isinstance(record, dict) or _TABLE_COLUMNS.intersection(map(plain_name, record)):
         return False
     return any(
-        isinstance(tweet, dict) and (isinstance(tweet.get("user"), dict) or "author_id" in tweet)
+        isinstance(tweet["user"], dict) if "user" in tweet else "author_id" in tweet
         for tweet in _tweets(record)
+        if isinstance(tweet, dict) and ("text" in tweet or "full_text" in tweet)
     )
 
 

@@ -39,7 +39,9 @@ def facts(users):
         USER_INFO.encode("cp1252"),
         "\ufeff\r\n" + USER_INFO.replace("\n", "\r\n\r\n"),
         "user\tlat\tlon\ttext\n" + USER_INFO,
-        'User ID;Tweet;Latitude;Longitude\nana;Café at the lake;41,88;-87,63\nbo;Rodeo;29,76;-95,37\nana;"She said ""hi""";41,88;-87,63',
+        "User ID;Tweet;Latitude;Longitude\nana;Café at the lake;41,88;-87,63\nbo;Rodeo;29,76;-95,37\n"
+        'ana;"She said ""hi""";41,88;-87,63',
+        '"ana"\t41.88\t-87.63\t"Café at the lake ||| She said ""hi"""\n"bo"\t"29.76"\t"-95.37"\t"Rodeo"',
         [{"user": user, "posts": posts, "lat": lat, "lon": lon} for user, posts, (lat, lon) in (ANA, BO)],
         [
             {"author_id": user, "text": post, "home_lat": lat, "home_lon": lon}
@@ -47,7 +49,7 @@ def facts(users):
             for post in posts
         ],
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_every_form_with_given_homes(saved, content):
     assert facts(read_users(saved(content))) == [ANA, BO]
@@ -153,6 +155,7 @@ def test_remote_homes_are_not_taken_for_swapped(saved):
     "content",
     [
         "user,text\nana,hi",
+        [{"author_id": "ana", "content": "hi"}],
         "ana\t\t\thi",
         "ana\t999\t-1\thi",
         "ana\t?\tunknown\thi |||",
