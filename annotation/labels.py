@@ -4,21 +4,22 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from django.db import connection, transaction
-from django.db.models import Max
+from django.db.models import Max, QuerySet
 
 from annotation.events import EventLabel, Verdict
 from annotation.models import Answer, Decision, Member, Resolution, Sentence
+from annotation.precompiled import precompiled
 from modeling.spans import Span
 
 
 def store_answers(answers: Sequence[Answer]) -> None:
     """Save new answers, at most one per sentence and member, each in place of that member's earlier one."""
-    sentence_ids = {answer.sentence_id for answer in answers}
+    sentence_ids = list({answer.sentence_id for answer in answers})
     with transaction.atomic(savepoint=False):
         _lock(sentence_ids)
         current = {(answer.sentence_id, answer.member_id): answer for answer in _current_answers(sentence_ids)}
         # Only a sentence with answers or decisions has resolutions, and most answers are a sentence's first.
-        decisions = list(Decision.objects.filter(sentence__in=sentence_ids))
+        decisions = _decisions(sentence_ids)
         if current or decisions:
             Resolution.objects.filter(sentence__in=sentence_ids).delete()
         earlier = [current.pop((answer.sentence_id, answer.member_id), None) for answer in answers]
@@ -62,8 +63,14 @@ def _lock(sentence_ids: Iterable[int]) -> None:
         list(Sentence.objects.filter(pk__in=sentence_ids).order_by("pk").select_for_update(no_key=True).values("pk"))
 
 
-def _current_answers(sentence_ids: Iterable[int]) -> list[Answer]:
-    return list(Answer.objects.filter(sentence__in=sentence_ids, is_current=True))
+@precompiled
+def _current_answers(sentence_ids: list[int]) -> QuerySet[Answer]:
+    return Answer.objects.filter(sentence__in=sentence_ids, is_current=True)
+
+
+@precompiled
+def _decisions(sentence_ids: list[int]) -> QuerySet[Decision]:
+    return Decision.objects.filter(sentence__in=sentence_ids)
 
 
 def _resolutions(answers: Iterable[Answer], decisions: Iterable[Decision]) -> Iterator[Resolution]:

@@ -4,9 +4,10 @@ from rest_framework.response import Response
 
 from annotation.access import ProjectAPIView
 from annotation.labelling import serializers
-from annotation.labelling.tasks import context_of, history, tasks_json
+from annotation.labelling.tasks import Json, context_of, history, tasks_json
 from annotation.models import Answer, Role
 from annotation.queue import answers, leases, practice
+from annotation.queue.turns import durable_turn
 
 
 @extend_schema(tags=["labelling"])
@@ -21,18 +22,10 @@ class Queue(ProjectAPIView):
         """
         checked = serializers.QueueRequestSerializer(data=request.data)
         checked.is_valid(raise_exception=True)
-        sent, member, feedback = checked.validated_data, self.member, None
-        if "assignment" in sent:
-            assignment = answers.own_assignment(member, sent["assignment"])
-            if sent["skip"]:
-                answers.skip(member, assignment)
-            elif "flag" in sent:
-                answers.flag(member, assignment, sent["flag"])
-            else:
-                answers.answer(member, assignment, sent["events"], sent["key"], sent.get("seconds"))
-                if assignment.kind == Answer.Kind.PRACTICE:
-                    feedback = practice.feedback(member, assignment)
-        held = leases.hold(member, sent["hold"], refresh="assignment" not in sent)
+        sent, member = checked.validated_data, self.member
+        with durable_turn():
+            feedback = self._take_in(sent) if "assignment" in sent else None
+            held = leases.hold(member, sent["hold"], refresh="assignment" not in sent)
         new = [pk for pk in held if pk not in sent["have"]]
         return Response(
             {
@@ -43,6 +36,18 @@ class Queue(ProjectAPIView):
                 "feedback": feedback,
             }
         )
+
+    def _take_in(self, sent: Json) -> Json | None:
+        assignment = answers.own_assignment(self.member, sent["assignment"])
+        if sent["skip"]:
+            answers.skip(self.member, assignment)
+        elif "flag" in sent:
+            answers.flag(self.member, assignment, sent["flag"])
+        else:
+            answers.answer(self.member, assignment, sent["events"], sent["key"], sent.get("seconds"))
+            if assignment.kind == Answer.Kind.PRACTICE:
+                return practice.feedback(self.member, assignment)
+        return None
 
 
 @extend_schema(tags=["labelling"])

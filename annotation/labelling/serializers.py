@@ -6,9 +6,9 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from annotation.events import Verdict
+from annotation.queue.leases import MOST_HELD
 
 LARGEST_ID = 2**63 - 1
-MOST_HELD = 20
 
 
 def _id(**options: Any) -> serializers.IntegerField:
@@ -38,7 +38,7 @@ class QueueRequestSerializer(serializers.Serializer[Any]):
     skip = serializers.BooleanField(default=False)
     flag = serializers.CharField(required=False, allow_blank=True, max_length=2_000, help_text="A note to reviewers.")
     hold = serializers.IntegerField(
-        default=1, min_value=0, max_value=MOST_HELD, help_text="Lease up to this many, once half of them are done."
+        default=1, min_value=0, max_value=MOST_HELD, help_text="Lease up to this many, once two thirds are done."
     )
     have = serializers.ListField(child=_id(), default=list, max_length=1_000, help_text="Leave these out of `tasks`.")
 

@@ -1,6 +1,5 @@
 """All that an annotator's browser learns of a sentence. A hidden check looks like any other task."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from django.db.models import Exists, OuterRef, QuerySet
@@ -8,6 +7,7 @@ from django.db.models.functions import Substr
 
 from annotation.models import Answer, Assignment, Document, Member, Sentence
 from annotation.models.texts import unpack_offsets
+from annotation.precompiled import precompiled
 from annotation.queue.relabelling import pending_relabelling
 from modeling.sentences import split_sentences
 from modeling.spans import Tokenised
@@ -25,8 +25,8 @@ def tokens_json(sentence: Tokenised) -> Json:
     return {"tokens": sentence.words, "spaces": [start > end for end, start in zip(ends, next_starts, strict=False)]}
 
 
-def tasks_json(assignment_ids: Sequence[int]) -> list[Json]:
-    return list(_described(Assignment.objects.filter(pk__in=assignment_ids).order_by("pk")).values())
+def tasks_json(assignment_ids: list[int]) -> list[Json]:
+    return [task for _, task in _described(assignment_ids)]
 
 
 def history(member: Member, before: int | None = None) -> list[Json]:
@@ -38,10 +38,11 @@ def history(member: Member, before: int | None = None) -> list[Json]:
     # A query per state reads the index in order.
     states = Assignment.State.ANSWERED, Assignment.State.SKIPPED
     pks = [pk for state in states for pk in done.filter(state=state).values_list("pk", flat=True)[:HISTORY_PAGE]]
-    tasks = _described(Assignment.objects.filter(pk__in=pks).order_by("-pk")[:HISTORY_PAGE])
-    own = Answer.objects.filter(sentence__in=[pk for _, pk in tasks], is_current=True)
+    tasks = _described(sorted(pks)[-HISTORY_PAGE:])[::-1]
+    own = Answer.objects.filter(sentence__in=[pk for pk, _ in tasks], is_current=True)
+    # Choosing the member here keeps the database on the index of sentences.
     events = {pk: value for pk, by, value in own.values_list("sentence", "member", "events") if by == member.pk}
-    return [task | {"events": events.get(sentence_id)} for (_, sentence_id), task in tasks.items()]
+    return [task | {"events": events.get(sentence_id)} for sentence_id, task in tasks]
 
 
 def context_of(assignment: Assignment) -> Json:
@@ -55,18 +56,17 @@ def context_of(assignment: Assignment) -> Json:
     return {"before": before[-NEIGHBOURS:], "after": after[:NEIGHBOURS]}
 
 
-def _described(assignments: QuerySet[Assignment]) -> dict[tuple[int, int], Json]:
-    rows = assignments.values_list(
-        "pk", "task", "kind", "verbs", "places", "suggestion", "task__sentence__text", "task__sentence__offsets"
-    )
-    return {
-        (pk, sentence_id): {
-            "id": pk,
-            **tokens_json(Tokenised(text, unpack_offsets(offsets))),
-            "verbs": verbs,
-            "places": places,
-            "suggestion": suggestion,
-            "round": kind if kind in _ANNOUNCED else None,
-        }
-        for pk, sentence_id, kind, verbs, places, suggestion, text, offsets in rows
-    }
+def _described(assignment_ids: list[int]) -> list[tuple[int, Json]]:
+    """Each with the id of its sentence, which the browser never gets."""
+    tasks = []
+    for pk, sentence_id, kind, verbs, places, suggestion, text, offsets in _rows(assignment_ids):
+        offered = {"verbs": verbs, "places": places, "suggestion": suggestion}
+        task = {"id": pk, **tokens_json(Tokenised(text, unpack_offsets(offsets))), **offered}
+        tasks.append((sentence_id, task | {"round": kind if kind in _ANNOUNCED else None}))
+    return tasks
+
+
+@precompiled
+def _rows(assignment_ids: list[int]) -> QuerySet[Assignment, Any]:
+    fields = "pk", "task", "kind", "verbs", "places", "suggestion", "task__sentence__text", "task__sentence__offsets"
+    return Assignment.objects.filter(pk__in=assignment_ids).order_by("pk").values_list(*fields)

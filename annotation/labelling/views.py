@@ -5,8 +5,7 @@ from django.views.decorators.cache import never_cache
 from annotation.access import project_view
 from annotation.labelling.guidelines import DEFAULT_GUIDELINES
 from annotation.models import Answer, Member, Role
-
-HELD_AHEAD = 8  # sentences that the page keeps loaded
+from annotation.queue.leases import MOST_HELD
 
 
 @never_cache
@@ -16,7 +15,7 @@ def label(request: HttpRequest, member: Member) -> HttpResponse:
     context = {
         # Two sites can have the same address and ids, one after the other, and must not share unsent answers.
         "storage_key": f"situate {project.created_at.timestamp()} {member.pk}",
-        "hold": HELD_AHEAD,
+        "hold": MOST_HELD,
         "answered": member.answers.filter(is_current=True).exclude(kind=Answer.Kind.PRACTICE).count(),
         "guidelines": project.guidelines or DEFAULT_GUIDELINES,
     }

@@ -3,32 +3,33 @@
 from uuid import UUID
 
 from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
 from django.http import Http404
 
 from annotation.events import checked_events
 from annotation.labels import store_answers
 from annotation.models import Answer, Assignment, Flag, Member, Sentence
+from annotation.models.texts import unpack_offsets
+from annotation.precompiled import precompiled
 from annotation.quality.warnings import after_check
 from annotation.queue.tasks import lock_queue, recount
 from modeling.errors import SituateError
 
 
 def own_assignment(member: Member, pk: int) -> Assignment:
-    found = Assignment.objects.filter(pk=pk, member=member.pk).exclude(state=Assignment.State.WAITING)
-    try:
-        return found.get()
-    except Assignment.DoesNotExist:
-        raise Http404("You were given no such assignment.") from None
+    for assignment in _given(member.pk, pk):
+        return assignment
+    raise Http404("You were given no such assignment.")
 
 
 def answer(member: Member, assignment: Assignment, events: object, key: UUID, seconds: float | None = None) -> None:
     """Store a first answer, a late one or an edit. A key that is stored already changes nothing."""
-    sentence = Sentence.objects.only("text", "offsets").get(pk=assignment.task_id)
+    (offsets,) = _offsets(assignment.task_id)
     new = Answer(
         project_id=member.project_id,
-        sentence_id=sentence.pk,
+        sentence_id=assignment.task_id,
         member_id=member.pk,
-        events=[label.to_json() for label in checked_events(events, len(sentence.tokenised))],
+        events=[label.to_json() for label in checked_events(events, len(unpack_offsets(offsets)) // 2)],
         kind=assignment.kind,
         suggestion=assignment.suggestion,
         client_key=key,
@@ -44,7 +45,7 @@ def answer(member: Member, assignment: Assignment, events: object, key: UUID, se
         stored = Answer.objects.filter(client_key=key).values_list("member", "sentence").first()
         if stored is None:
             raise
-        if stored != (member.pk, sentence.pk):
+        if stored != (member.pk, assignment.task_id):
             raise SituateError("This key belongs to another answer. Give each answer a new UUID.") from None
     if assignment.kind == Answer.Kind.CHECK:
         after_check(member)
@@ -67,6 +68,16 @@ def flag(member: Member, assignment: Assignment, note: str) -> None:
     fields = {"project_id": member.project_id, "sentence_id": assignment.task_id, "member": member, "note": note}
     if not Flag.objects.filter(**fields, is_open=True).exists():
         Flag.objects.create(**fields)
+
+
+@precompiled
+def _given(member_id: int, pk: int) -> QuerySet[Assignment]:
+    return Assignment.objects.filter(pk=pk, member=member_id).exclude(state=Assignment.State.WAITING)
+
+
+@precompiled
+def _offsets(sentence_id: int) -> QuerySet[Sentence, bytes]:
+    return Sentence.objects.filter(pk=sentence_id).values_list("offsets", flat=True)
 
 
 def _close(assignment: Assignment) -> bool:

@@ -1,5 +1,6 @@
 """Which sentences need preparing, and the chore that has it done. Loads no model."""
 
+import json
 from collections.abc import Iterator
 from datetime import timedelta
 
@@ -38,7 +39,7 @@ def needs_model(project: Project) -> bool:
 def unprepared(project: Project, version: ModelVersion | None) -> Iterator[tuple[int, str]]:
     """Each sentence without an up-to-date preparation, the most urgent first, with the recipe that it needs."""
     ingredients = project.verb_source, project.verb_dictionary, project.order, needs_model(project)
-    recipe = digest(repr((ingredients, version and version.pk))).hex()[:16]
+    recipe = digest(json.dumps([ingredients, version and version.pk])).hex()[:16]
     gold = GoldItem.objects.filter(project=project, use__in=[GoldItem.Use.CHECK, GoldItem.Use.PRACTICE])
     # Gold's own verbs are among its candidates, and changing gold renumbers its items.
     gold_rows = gold.values_list("sentence", "sentence__task__preparation__recipe").annotate(Max("pk"))

@@ -176,7 +176,7 @@ def test_someone_far_ahead_searches_from_where_they_are(project, ann, bob):
 
 
 def test_an_answer_takes_the_same_queries_in_a_large_queue(project, ann):
-    configure(project, answers_per_sentence=2)
+    configure(project, answers_per_sentence=2, check_percent=100)
 
     def queries():
         with CaptureQueriesContext(connection) as captured:
