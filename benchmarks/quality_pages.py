@@ -13,7 +13,7 @@ import django
 RUNS = 3
 
 
-def measure(size: int) -> dict[str, dict[str, float]]:
+def measure(size: int) -> dict[str, dict[str, int]]:
     from django.test import Client
 
     from annotation.commands import migrate_if_needed

@@ -31,7 +31,7 @@ def use_field(**options: Any) -> serializers.ChoiceField:
 class BehindGold(serializers.Serializer[Any]):
     annotator = id_field(help_text="A member's id.")
     show = serializers.ChoiceField([(name, part.title) for name, part in SELECTIONS.items()], default="all")
-    source = serializers.CharField(required=False, allow_blank=True, trim_whitespace=False)
+    source = serializers.CharField(required=False, allow_blank=True, trim_whitespace=False)  # type: ignore[assignment]
     period = serializers.IntegerField(required=False, min_value=1, help_text="As numbered in `over_time`.")
 
 

@@ -1,6 +1,8 @@
 """How far the queue has come, and how much and how fast each annotator labels."""
 
 from datetime import timedelta
+from heapq import nlargest
+from operator import itemgetter
 from statistics import median
 
 from django.db.models import Count, Q
@@ -12,7 +14,7 @@ from annotation.quality.report import Json
 from annotation.quality.warnings import rolling_score
 
 RECENT_ANSWERS = 200
-WORK = [kind for kind in Answer.Kind if kind != Answer.Kind.PRACTICE]
+LABELLED_HERE = (Answer.Kind.TASK, Answer.Kind.CHECK, Answer.Kind.RELABEL)
 
 
 def progress_of(project: Project) -> Json:
@@ -32,21 +34,26 @@ def progress_of(project: Project) -> Json:
 def _pace(member: Member) -> Json:
     answers = Answer.objects.filter(member=member, is_current=True)
     today = timezone.localtime().replace(hour=0, minute=0, second=0, microsecond=0)
-    here = answers.filter(kind__in=[kind for kind in WORK if kind != Answer.Kind.IMPORT])
-    tasks = answers.filter(kind=Answer.Kind.TASK).order_by("-created_at")
-    recent = list(tasks.values_list("seconds", "events", "suggestion")[:RECENT_ANSWERS])
-    seconds = [taken for taken, _, _ in recent if taken is not None]
-    unchanged = [_meaning(events) == _meaning(suggestion) for _, events, suggestion in recent if suggestion is not None]
+    # A query for each kind reads the index in order, where one for all would sort every answer.
+    latest = (
+        answers.filter(kind=kind).order_by("-created_at").values_list("created_at", "seconds", "events", "suggestion")
+        for kind in LABELLED_HERE
+    )
+    recent = nlargest(RECENT_ANSWERS, (row for rows in latest for row in rows[:RECENT_ANSWERS]), itemgetter(0))
+    seconds = [taken for _, taken, _, _ in recent if taken is not None]
+    unchanged = [
+        _meaning(events) == _meaning(suggestion) for *_, events, suggestion in recent if suggestion is not None
+    ]
     rolling = rolling_score(member)
     return {
         "annotator": member.name,
         "annotator_id": member.pk,
         "model_labelled": member.is_model,
-        "answers": answers.filter(kind__in=WORK).count(),
-        **here.filter(created_at__gte=today - timedelta(days=6)).aggregate(
+        "answers": answers.filter(kind__in=[*LABELLED_HERE, Answer.Kind.IMPORT]).count(),
+        **answers.filter(kind__in=LABELLED_HERE, created_at__gte=today - timedelta(days=6)).aggregate(
             today=Count("pk", filter=Q(created_at__gte=today)), last_7_days=Count("pk")
         ),
-        "last_answer_at": tasks.values_list("created_at", flat=True).first(),
+        "last_answer_at": recent[0][0] if recent else None,
         "median_seconds": median(seconds) if seconds else None,
         "suggestions_unchanged": sum(unchanged) / len(unchanged) if unchanged else None,
         "recent_checks": rolling.n,

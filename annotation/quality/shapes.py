@@ -49,7 +49,7 @@ class AnnotatorScore(GoldScore):
 
 
 class SourceScore(GoldScore):
-    source = CharField(allow_blank=True)
+    source = CharField(allow_blank=True)  # type: ignore[assignment]
     is_weak = BooleanField()
 
 
@@ -108,7 +108,7 @@ class AnnotatorAgreement(Shape):
 class Evidence(Shape):
     sentence = IntegerField()
     text = CharField()
-    source = CharField(allow_blank=True)
+    source = CharField(allow_blank=True)  # type: ignore[assignment]
     annotator = CharField()
     verb = CharField(allow_null=True)
     answer = CharField()

@@ -56,7 +56,7 @@ def source_table(project: Project, scored: AgainstGold) -> Table:
     figures = report.by_source(scored)
     rows: list[Row] = [
         [_name(scored, row), row["source"] or NO_SOURCE, *_score_cells(project, row, source=row["source"])]
-        for row in sorted(figures[:MOST_SOURCES], key=lambda row: (row["annotator"], row["source"]))
+        for row in sorted(figures[:MOST_SOURCES], key=lambda row: (row["annotator"].casefold(), row["source"]))
     ]
     notes = ["Bold marks a source on which the annotator is clearly worse than on their others."]
     if len(figures) > report.MOST_INTERVALS:

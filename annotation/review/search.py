@@ -81,7 +81,7 @@ class Listed(NamedTuple):
 
 class Found(NamedTuple):
     rows: list[Listed]
-    count: Count  # from this page on
+    matches: Count  # from this page on
     next: int | None  # the `after` of the next page
     was_cut_short: bool  # time ran out before the page was full
 

@@ -20,7 +20,7 @@ class SentenceSearch(Shape):
     status = serializers.ChoiceField(
         [(name, status.title) for name, status in STATUSES.items()], default="", allow_blank=True
     )
-    source = CharField(default="", allow_blank=True)
+    source = CharField(default="", allow_blank=True)  # type: ignore[assignment]
     annotator = id_field(required=False, help_text="The id of a member who answered it.")
     after = id_field(default=0, help_text="The `next` of the page before.")
 
@@ -66,7 +66,7 @@ class ListedSentence(Shape):
     id = IntegerField(source="sentence.pk")
     text = CharField(source="sentence.text")
     tokens = ListField(source="sentence.tokenised.words", child=CharField())
-    source = CharField(source="sentence.source", allow_blank=True)
+    source = CharField(source="sentence.source", allow_blank=True)  # type: ignore[assignment]
     events = Labels(source="labels", help_text="Its gold if it has any, else the labels that stand.")
     gold_use = use_field(allow_null=True)
     reasons = ListField(child=CharField(), help_text="Of disputed, unsure, late, flagged and doubted.")
@@ -75,7 +75,7 @@ class ListedSentence(Shape):
 
 class SentencePage(Shape):
     results = ListedSentence(source="rows", many=True)
-    count = CappedCount(help_text="From this page on.")
+    count = CappedCount(source="matches", help_text="From this page on.")
     next = IntegerField(allow_null=True, help_text="Go on until it is null, even after a short or empty page.")
 
 

@@ -35,7 +35,7 @@ def test_filters(project, annotator, lead, client_of):
         rows = client.get("/api/projects/test/sentences/", query).json()["results"]
         assert [row["id"] for row in rows] == [sentence.pk for sentence in expected], query
         found = client.get("/projects/test/sentences/", query).context["found"]
-        assert ([row.sentence for row in found.rows], str(found.count)) == (expected, str(len(expected)))
+        assert ([row.sentence for row in found.rows], str(found.matches)) == (expected, str(len(expected)))
 
 
 @pytest.mark.parametrize("patience", [0, 60])
@@ -50,7 +50,7 @@ def test_paging_gives_each_match_once_however_the_search_is_cut(project, monkeyp
     while after is not None:
         found = find(project, Search(source="a", after=after))
         left = len(wanted) - len(seen)
-        assert found.count.number == left if found.count.is_exact else found.count.number <= left
+        assert found.matches.number == left if found.matches.is_exact else found.matches.number <= left
         seen += [row.sentence for row in found.rows]
         after = found.next
     assert seen == wanted
