@@ -4,7 +4,10 @@ import os
 import secrets
 import shutil
 from contextlib import contextmanager
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
 from itertools import cycle
+from threading import Thread
 from urllib.parse import urlsplit
 
 import psycopg
@@ -41,3 +44,12 @@ def like_this_run():
             yield environment | {"DATABASE_URL": urlsplit(server)._replace(path=name).geturl()}
         finally:
             connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@contextmanager
+def served(folder):
+    """The address of a local web server for the folder's files."""
+    with HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder)) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()

@@ -32,6 +32,7 @@ INSTALLED_APPS = [
     "webapp.operations",
     "webapp.projects",
     "webapp.training",
+    "webapp.user_geolocation",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -121,6 +122,8 @@ CHORES = [
 # What each app that trains models supplies; see webapp/training/purposes.py.
 MODEL_PURPOSES = [
     "webapp.training.linker.purpose.Linking",
+    "webapp.user_geolocation.locator_purpose.Locating",
+    "webapp.user_geolocation.tagger_purpose.Tagging",
 ]
 
 MAX_UPLOAD_BYTES = env.int("SITUATE_MAX_UPLOAD_MB", 4096) * 2**20

@@ -25,6 +25,7 @@ urlpatterns = [
     path("maps/labels.json", maps.labels, name="map_labels"),
     path("maps/<str:name>", maps.library, name="map_library"),
     path("", include("webapp.training.urls")),
+    path("", include("webapp.user_geolocation.urls")),
     path("admin/login/", SignIn.as_view(redirect_authenticated_user=False)),
     path("admin/", admin.site.urls),
     path("api/schema/", SpectacularAPIView.as_view(), name="api_schema"),

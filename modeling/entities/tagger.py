@@ -52,12 +52,10 @@ class Tagger:
         settings: TaggerSettings = DEFAULTS,
         progress: Progress = silent,
     ) -> Self:
-        spare = list(dev)
-        np.random.default_rng(0).shuffle(spare)
-        watched = spare[:WATCHED_POSTS]
+        watched, spare = divide_dev(dev)
         posts = [
             LabelledPost(list(map(as_read, words[start : start + WINDOW])), labels[start : start + WINDOW])
-            for words, labels in (*train, *spare[WATCHED_POSTS:])
+            for words, labels in (*train, *spare)
             for start in range(0, len(words), WINDOW)
         ]
         kinds = [kind for post in posts for _, _, kind in post.entities]
@@ -134,6 +132,13 @@ class Tagger:
         with reading_model(folder):
             screen, settings = Screen(**facts["screen"]), TaggerSettings(**facts["settings"])
             return cls(encoder, screen, settings, facts["history"], tuple(facts["missing_types"]))
+
+
+def divide_dev(dev: Iterable[LabelledPost]) -> tuple[list[LabelledPost], list[LabelledPost]]:
+    """The development posts that are only watched, and those that are learned from."""
+    posts = list(dev)
+    np.random.default_rng(0).shuffle(posts)
+    return posts[:WATCHED_POSTS], posts[WATCHED_POSTS:]
 
 
 def decode(chances: NDArray[np.float32]) -> list[Range]:

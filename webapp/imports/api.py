@@ -8,7 +8,7 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.access import ProjectAPIView
+from annotation.access import ProjectAPIView, validated
 from annotation.exporting import export_labels
 from annotation.formats import WRITERS
 from annotation.importing.options import DATE_ORDERS, read_options
@@ -63,11 +63,6 @@ def export_response(project: Project, format: str, resolved: object, labelled_on
     return attachment(f"{name}.{WRITERS[format].extension}", chunks)
 
 
-def _validated(serializer: serializers.Serializer[Any]) -> dict[str, Any]:
-    serializer.is_valid(raise_exception=True)
-    return serializer.validated_data
-
-
 @extend_schema(tags=["data"])
 class Labels(ProjectAPIView):
     parser_classes = [MultiPartParser]
@@ -80,12 +75,12 @@ class Labels(ProjectAPIView):
     )
     def get(self, request: Request) -> HttpResponseBase:
         """Export the sentences with their answers and gold."""
-        return export_response(self.project, **_validated(LabelExportSerializer(data=request.query_params)))
+        return export_response(self.project, **validated(LabelExportSerializer(data=request.query_params)))
 
     @extend_schema(request=LabelFileSerializer, responses={202: JobSerializer})
     def post(self, request: Request) -> Response:
         """Import labels from Situate, Prodigy, Label Studio or doccano. The job's result is the report."""
-        given = _validated(LabelFileSerializer(data=request.data))
+        given = validated(LabelFileSerializer(data=request.data))
         upload = Upload.save(self.project.pk, given["file"])
         return accepted(work.start_labels(self.project, upload, given.get("encoding"), given.get("gold")))
 
@@ -97,7 +92,7 @@ class Documents(ProjectAPIView):
     @extend_schema(request=DocumentFileSerializer, responses={202: JobSerializer})
     def post(self, request: Request) -> Response:
         """Import raw text: plain, CSV, TSV, xlsx, JSON or JSONL, or a zip or gzip of those."""
-        given = _validated(DocumentFileSerializer(data=request.data))
+        given = validated(DocumentFileSerializer(data=request.data))
         upload = Upload.save(self.project.pk, given["file"])
         return accepted(work.start_documents(self.project, upload, read_options(given), given["one_per_line"]))
 
@@ -109,7 +104,7 @@ class DocumentsPreview(ProjectAPIView):
     @extend_schema(request=DocumentFileSerializer, responses=TablePreviewSerializer)
     def post(self, request: Request) -> Response:
         """A table's columns and first rows. Nothing is stored."""
-        given = _validated(DocumentFileSerializer(data=request.data))
+        given = validated(DocumentFileSerializer(data=request.data))
         upload = Upload.save(self.project.pk, given["file"])
         try:
             return Response(TablePreviewSerializer(preview(upload.path, DOCUMENT_COLUMNS, read_options(given))).data)

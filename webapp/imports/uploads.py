@@ -4,14 +4,17 @@ import re
 import secrets
 import shutil
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from django.core.files.move import file_move_safe
 from django.core.files.uploadedfile import TemporaryUploadedFile, UploadedFile
+from django.db import transaction
 
 from modeling.errors import SituateError
+from webapp.jobs.control import Result
 from webapp.storage import project_folder
 
 SECONDS_KEPT = 2 * 24 * 3600  # for files that were never imported
@@ -57,6 +60,15 @@ class Upload:
 
     def delete(self) -> None:
         shutil.rmtree(self.path.parent, ignore_errors=True)
+
+    def ending(self, result: Result) -> Callable[[], Result]:
+        """What the job that read this file returns. Until the job is over, another attempt may need the file."""
+
+        def end() -> Result:
+            transaction.on_commit(self.delete)
+            return result
+
+        return end
 
 
 def _forget_old(uploads: Path) -> None:

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
-from django.db import transaction
 from django.db.models import QuerySet
 from django.urls import reverse
 
@@ -49,25 +48,19 @@ def documents(
 ) -> Callable[[], Result]:
     upload = Upload.find(job.project_id, key)
     imported = import_documents(job.project, upload.path, ReadOptions(**options), progress, one_per_line=one_per_line)
-    return _ending(job, imported, upload)
+    return upload.ending(_result(job, imported))
 
 
 def labels(job: Job, progress: Progress, key: str, encoding: str | None, gold: str | None) -> Callable[[], Result]:
     upload = Upload.find(job.project_id, key)
-    return _ending(job, import_labels(job.project, upload.path, progress, encoding=encoding, as_gold=gold), upload)
+    return upload.ending(
+        _result(job, import_labels(job.project, upload.path, progress, encoding=encoding, as_gold=gold))
+    )
 
 
 def corpus(job: Job, progress: Progress) -> Result:
     progress("Downloading the corpus")
     return _result(job, import_labels(job.project, CORPUS.fetch(), progress))
-
-
-def _ending(job: Job, imported: Imported, upload: Upload) -> Callable[[], Result]:
-    def end() -> Result:
-        transaction.on_commit(upload.delete)  # until then, another attempt may need it
-        return _result(job, imported)
-
-    return end
 
 
 def _result(job: Job, imported: Imported) -> Result:

@@ -17,6 +17,7 @@ from modeling.progress import Progress
 from modeling.spans import Span
 from webapp.jobs import control
 from webapp.jobs.models import Job
+from webapp.user_geolocation.importing import add_synthetic_users
 
 NAME = "Sample project"
 SENTENCES = Path(__file__).with_name("sample.txt")
@@ -34,6 +35,7 @@ def start_sample(lead: User) -> Job:
 
 def fill(job: Job, progress: Progress) -> control.Result:
     add_sample_sentences(job.project, progress)
+    add_synthetic_users(job.project)
     summary = "The sample is ready. Its sentences are invented, and its labels are model-labelled."
     return {"summary": summary, "url": job.project.get_absolute_url(), "url_label": "Open the project"}
 

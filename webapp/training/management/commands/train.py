@@ -17,10 +17,13 @@ class Command(SituateCommand):
         parser.add_argument("--seed", type=int)
         parser.add_argument("--epochs", type=int)
         parser.add_argument("--encoder", help="a name on the Hugging Face hub, or a folder")
+        parser.add_argument("--text-only", action="store_const", const=True, help="a locator without @mentions")
         parser.add_argument("--json", action="store_true", help="print the version's card and scores as JSON")
 
     def run(self, **options: Any) -> None:
-        given = {name: options[name] for name in ("seed", "epochs", "encoder") if options[name] is not None}
+        given = {
+            name: options[name] for name in ("seed", "epochs", "encoder", "text_only") if options[name] is not None
+        }
         publish = runs.train(project_named(options["project"]), options["model"], given, self.progress)
         version = publish()
         if options["json"]:

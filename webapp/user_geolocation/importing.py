@@ -1,0 +1,123 @@
+"""Posts and entity labels into a project. A file is checked to its end before any of it is stored."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from pathlib import Path
+
+import orjson
+
+from annotation.bulk import batches, insert_rows
+from annotation.importing.texts import Turns
+from annotation.models import Project
+from annotation.models.texts import digest
+from modeling.entities.labels import LabelledPost
+from modeling.progress import Progress, silent
+from modeling.reading import ReadOptions
+from modeling.user_geolocation.posts import MIN_GEOTAGS, Report, read_users
+from modeling.user_geolocation.synthetic import sample_users
+from modeling.user_geolocation.users import User
+from webapp.jobs.control import Result
+from webapp.user_geolocation.models import EntityPost, Poster
+
+ENTITY_SPLITS = ("train", "dev", "test")
+_FIELDS = "project key handle split is_synthetic lat lon post_count tagged_count tagger posts geotags entities".split()  # noqa: SIM905
+
+
+class PostsFile:
+    """Making one checks the whole file."""
+
+    def __init__(
+        self,
+        path: Path | str,
+        options: ReadOptions | None = None,
+        progress: Progress = silent,
+        split: str | None = None,
+        min_geotags: int = MIN_GEOTAGS,
+    ) -> None:
+        self.report = Report()
+        users = read_users(path, options, progress, split=split, min_geotags=min_geotags, report=self.report)
+        self.users = chain([next(users)], users)
+
+    def store(self, project: Project) -> Result:
+        replaced, _ = project.posters.filter(is_synthetic=True).delete()
+        counts, report = store_users(project, self.users), self.report
+        notes = {
+            "Homes taken from geotagged posts": report.homes_from_geotags,
+            "Users left out for want of a home or enough geotagged posts": report.without_home,
+            "Users left out for want of posts": report.without_posts,
+            "Users left out because the project has them in another split": counts["in_another_split"],
+            "Users whose home changed": counts["moved"],
+            "Synthetic users removed, so that they count in no figure": replaced,
+        }
+        return {
+            "summary": f"Read {report.users:,} users. Added {counts['users']:,} users and {counts['posts']:,} posts.",
+            "notes": [f"{note}: {count:,}." for note, count in notes.items() if count],
+            "added": {"users": counts["users"], "posts": counts["posts"]},
+        }
+
+
+def add_synthetic_users(project: Project) -> None:
+    store_users(project, sample_users(), is_synthetic=True)
+
+
+def store_users(project: Project, users: Iterable[User], is_synthetic: bool = False) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    turns = Turns(project)
+    for batch in batches(users, 1_000):
+        rows = {user.id: _row(project, user, is_synthetic) for user in batch}
+        with turns.take():
+            known = {poster.key: poster for poster in project.posters.filter(key__in=list(rows))}
+            insert_rows(Poster, _FIELDS, [row for key, row in rows.items() if key not in known])
+            for user in batch:
+                counts.update(
+                    _merge(known[user.id], user) if user.id in known else {"users": 1, "posts": len(user.posts)}
+                )
+    return counts
+
+
+def store_entities(project: Project, posts: Sequence[LabelledPost], split: str) -> Result:
+    stored = project.entity_posts.filter(split=split)
+    before, repeats, turns = stored.count(), Counter[str](), Turns(project)
+    for batch in batches(posts):
+        rows = []
+        for words, labels in batch:
+            # A corpus may hold a post twice, and scores on it must match the published ones.
+            repeats[text := " ".join(words)] += 1
+            key = digest(f"{repeats[text]} {text}")
+            rows.append(EntityPost(project=project, split=split, digest=key, words=words, labels=labels))
+        with turns.take():
+            identity = ["project", "split", "digest"]
+            EntityPost.objects.bulk_create(
+                rows, update_conflicts=True, unique_fields=identity, update_fields=["labels"]
+            )
+    added = stored.count() - before
+    return {
+        "summary": f"Read {len(posts):,} labelled posts, and added {added:,} to {split}.",
+        "added": {"posts": added},
+    }
+
+
+def _row(project: Project, user: User, is_synthetic: bool) -> tuple[object, ...]:
+    lat, lon = user.home or (None, None)
+    posts, geotags = (orjson.dumps(values, default=list).decode() for values in (user.posts, user.geotags))
+    facts = project.pk, user.id, user.handle, user.split or "", is_synthetic, lat, lon
+    return *facts, len(user.posts), 0, "", posts, geotags, "[]"
+
+
+def _merge(poster: Poster, user: User) -> dict[str, int]:
+    """A user never changes split, or a model could be tested on someone whom it learned from."""
+    if user.split and user.split != poster.split:
+        return {"in_another_split": 1}
+    old = set(poster.posts)
+    new = [number for number, post in enumerate(user.posts) if post not in old]
+    has_moved = user.home is not None and user.home != (poster.lat, poster.lon)
+    if new or has_moved:
+        if poster.geotags or user.geotags:
+            poster.geotags = poster.geotags or [None] * poster.post_count
+            poster.geotags += [user.geotags[number] if user.geotags else None for number in new]
+        poster.posts += [user.posts[number] for number in new]
+        poster.post_count = len(poster.posts)
+        poster.lat, poster.lon = user.home or (poster.lat, poster.lon)
+        poster.save(update_fields=["geotags", "posts", "post_count", "lat", "lon"])
+    return {"posts": len(new), "moved": has_moved}
