@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 
 from modeling.linking.predictions import Prediction
@@ -20,6 +20,7 @@ from modeling.spans import Span, runs
 INSIDE, START, END, LOCATED = range(4)
 CHANNELS = 4
 IMPOSSIBLE = -1e4
+RARE = -3.0  # the log-odds that a token is part of a location
 
 
 class Scores(NamedTuple):
@@ -48,6 +49,11 @@ class Target(NamedTuple):
         for start, end in runs(token for span in locations for token in range(*span)):
             tokens[start:end, INSIDE] = tokens[start, START] = tokens[end - 1, END] = 1
         return cls(tokens, float(bool(locations)))
+
+
+def expect_few_locations(last_layer: nn.Linear) -> None:
+    """Spares a new network the steps that it would spend on learning that most tokens are no location."""
+    last_layer.bias.data[INSIDE] = RARE
 
 
 def losses(scores: Scores, targets: Sequence[Target], miss_rates: Sequence[float]) -> Tensor:

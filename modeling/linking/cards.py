@@ -24,6 +24,10 @@ class GroupReport:
     missed: int  # of those, the ones with no location
     flagged: bool
 
+    @property
+    def group(self) -> tuple[str, str]:
+        return self.annotator, self.source
+
 
 @dataclass(frozen=True)
 class Card:
@@ -41,7 +45,7 @@ class Card:
 
     @property
     def flagged(self) -> set[tuple[str, str]]:
-        return {(group.annotator, group.source) for group in self.groups if group.flagged}
+        return {report.group for report in self.groups if report.flagged}
 
     def has_learned(self, text: str) -> bool:
         return sentence_hash(text) in self.learned

@@ -20,6 +20,7 @@ from modeling.progress import Progress, silent
 
 FINE_TUNING_PACE = 0.15  # of the learning rate, and
 FINE_TUNING_LENGTH = 0.5  # of the epochs, so that a few labels adjust a model without undoing it
+FROZEN_LAYERS = 1 / 3
 MIN_BATCHES = 20  # per epoch: a small data set gets small batches, or it would get too few steps
 
 
@@ -75,5 +76,8 @@ def _new_network(card: Card) -> AnyNetwork:
     if card.settings.kind == "encoder":
         from modeling.linking.marked import MarkedEncoder, TokenEncoder  # transformers takes seconds to import
 
-        return MarkedEncoder(TokenEncoder.pretrained(card.settings.encoder, CHANNELS))
+        encoder = TokenEncoder.pretrained(card.settings.encoder, CHANNELS)
+        encoder.freeze_below(FROZEN_LAYERS)
+        answers.expect_few_locations(encoder.head)
+        return MarkedEncoder(encoder)
     return NETWORKS[card.settings.kind](card.settings)

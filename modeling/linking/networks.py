@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.func import functional_call
 from torch.nn import functional
 
-from modeling.linking.answers import CHANNELS
+from modeling.linking.answers import CHANNELS, expect_few_locations
 from modeling.linking.features import RELATIONS, Batch, Question, collate
 from modeling.linking.parses import CATEGORIES, word_vectors
 from modeling.linking.settings import Settings
@@ -104,6 +104,7 @@ class PaperLstm(PaperNetwork):
         super().__init__(settings)
         self.lstm = BothWays(self.width, 128, recurrent_dropout=0.2)
         self.dense = nn.Sequential(nn.Linear(256, 128), nn.ReLU(), nn.Dropout(0.5), nn.Linear(128, 1))
+        expect_few_locations(self.dense[-1])
 
     def decide(self, inputs: Tensor, lengths: Tensor) -> Tensor:
         return self.dense(self.lstm(inputs, lengths))
@@ -118,6 +119,7 @@ class ResidualCnn(PaperNetwork):
             *(part for width in (64, 512) for part in (nn.Linear(width, 512), nn.ReLU(), nn.Dropout(0.4))),
             nn.Linear(512, 1),
         )
+        expect_few_locations(self.dense[-1])
 
     def decide(self, inputs: Tensor, lengths: Tensor) -> Tensor:
         real = torch.arange(inputs.shape[1], device=inputs.device) < lengths[:, None, None]
@@ -144,6 +146,7 @@ class TreeLstm(Network):
         self.lstms = nn.ModuleList(BothWays(hidden, hidden) for _ in range(settings.layers))
         self.mixers = nn.ModuleList(nn.Linear(2 * hidden, 4 * hidden) for _ in range(settings.layers))
         self.scores = nn.Linear(hidden, CHANNELS)
+        expect_few_locations(self.scores)
 
     def read(self, batch: Batch) -> Tensor:
         categories = torch.stack([batch.columns[name] for name in self.names], 2) + self.starts

@@ -123,12 +123,17 @@ def report_groups(examples: Sequence[Example], judged: Sequence[Opinion]) -> lis
     return sorted(reports, key=lambda report: -report.missed / (report.expected + 1))
 
 
-def miss_rates(reports: Sequence[GroupReport]) -> dict[Group, float]:
-    """How often each group leaves out a real location. A flagged group's "no location" says nothing at all."""
-    return {
-        (report.annotator, report.source): 1.0 if report.flagged else report.missed / (report.expected + GOOD_FAITH)
-        for report in reports
-    }
+def lessons_from(
+    asked: Sequence[Question], examples: Sequence[Example], reports: Sequence[GroupReport]
+) -> list[Lesson]:
+    """A "no location" counts for less the more its group misses, and for nothing if that group is flagged."""
+    flagged = {report.group for report in reports if report.flagged}
+    rates = {report.group: report.missed / (report.expected + GOOD_FAITH) for report in reports}
+    return [
+        Lesson.of(question, example, rates.get(example.group, 0.0))
+        for question, example in zip(asked, examples, strict=True)
+        if example.locations or example.group not in flagged
+    ]
 
 
 def rank_suspects(examples: Sequence[Example], judged: Sequence[Opinion]) -> list[Suspect]:

@@ -59,7 +59,7 @@ class Settings:
 
 PRESETS = {
     "bilstm": Settings("bilstm", epochs=14, learning_rate=3e-3, weight_decay=0.05, screen=True),
-    "encoder": Settings("encoder", epochs=3, batch_size=16, learning_rate=6e-5, weight_decay=0.01, screen=True),
+    "encoder": Settings("encoder", epochs=2, batch_size=16, learning_rate=8e-5, weight_decay=0.01, screen=True),
     "paper": Settings("paper"),
     "cnn": Settings("cnn", learning_rate=1e-3),
     "nearest": Settings("nearest"),

@@ -1,6 +1,6 @@
 """Training any kind of linker."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
@@ -9,6 +9,7 @@ from typing import NamedTuple
 from modeling import text
 from modeling.errors import SituateError
 from modeling.linking import noise
+from modeling.linking.answers import Target
 from modeling.linking.baselines import NearestPlace, fit_profile
 from modeling.linking.calibration import fit_calibration
 from modeling.linking.cards import Card
@@ -34,10 +35,12 @@ def train(
     parent: Linker | None = None,
     cache: Path | None = None,
     progress: Progress = silent,
+    taught: Mapping[Example, Target] | None = None,
 ) -> Trained:
     """Train on `examples`, from random weights or a copy of `parent`'s. `dev` draws the curve and calibrates.
 
     Each epoch reports `epoch`, `loss` and, if there is development data, `dev_f1`. Parses are kept in `cache`.
+    A network also learns the `taught` targets, such as another model's beliefs, without screening them.
     """
     start = _starting_point(settings, parent)
     if start:
@@ -49,18 +52,19 @@ def train(
         examples = []
     else:
         check_enough(len(examples), sum(bool(example.locations) for example in examples), start is not None)
+    taught = taught or {}
+    texts = {example.sentence.text for example in (*examples, *taught)}
     card = Card(
         settings,
         text.pipeline_name(),
         {library: version(library) for library in LIBRARIES},
         train_examples=len(examples),
         fine_tuned=start is not None,
-        learned=frozenset(sentence_hash(example.sentence.text) for example in examples)
-        | (start.card.learned if start else frozenset()),
+        learned=frozenset(map(sentence_hash, texts)).union(start.card.learned if start else ()),
     )
     everything = [*examples, *dev]
-    asked = questions([example[:2] for example in everything], cache, portion(progress, 0, 0.1))
-    question_of = dict(zip(everything, asked, strict=True))
+    asked = questions([example[:2] for example in (*everything, *taught)], cache, portion(progress, 0, 0.1))
+    question_of = dict(zip((*everything, *taught), asked, strict=True))
 
     suspects = []
     judge = start if settings.kind == "bilstm" else None
@@ -82,9 +86,8 @@ def train(
     elif settings.kind == "profile":
         linker = fit_profile(card, asked[: len(examples)], [bool(example.locations) for example in examples])
     else:
-        rates = noise.miss_rates(card.groups)
-        lessons = [Lesson.of(question_of[example], example, rates.get(example.group, 0.0)) for example in examples]
-        lessons = [lesson for lesson in lessons if lesson.target.located or lesson.miss_rate < 1]
+        lessons = noise.lessons_from(asked[: len(examples)], examples, card.groups)
+        lessons += [Lesson(question_of[example], target) for example, target in taught.items()]
         linker, history = fit_network(card, lessons, start, evaluate, portion(progress, 0.2, 0.99))
 
     guesses = linker.guess(dev_asked, portion(progress, 0.99, 1))

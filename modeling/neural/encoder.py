@@ -71,11 +71,17 @@ class TokenEncoder(nn.Module):
                 raise ValueError("its tokenizer has no vocabulary")
         return encoder.eval()
 
+    def freeze_below(self, share: float) -> None:
+        """Leave this share of the layers as pretrained, which saves the time of their backward pass."""
+        lowest = int(share * self.transformer.config.num_hidden_layers)
+        for name, parameter in self.transformer.named_parameters():
+            if _layer(name) < lowest:
+                parameter.requires_grad_(False)
+
     def pace(self, parameter: str) -> float:
         if parameter.startswith("head."):
             return HEAD_PACE
-        layer = re.search(r"\.(\d+)\.", parameter)
-        return float(LAYER_PACE ** (self.transformer.config.num_hidden_layers - 1 - (int(layer[1]) if layer else 0)))
+        return float(LAYER_PACE ** (self.transformer.config.num_hidden_layers - 1 - _layer(parameter)))
 
     def encode(self, words: Sequence[str]) -> Encoded:
         if len(self._pieces) > 200_000:
@@ -99,3 +105,8 @@ class TokenEncoder(nn.Module):
         firsts = torch.tensor([item.firsts + [0] * (width - len(item.firsts)) for item in batch], dtype=torch.long)
         firsts = firsts.to(where)[..., None]
         return self.head(self.dropout(states)).float().take_along_dim(firsts, 1) * (firsts > 0)
+
+
+def _layer(parameter: str) -> int:
+    number = re.search(r"\.(\d+)\.", parameter)
+    return int(number[1]) if number else 0

@@ -48,9 +48,7 @@ def fit(
     network.to(device())
     optimiser = torch.optim.AdamW(_parameter_groups(network, schedule), fused=True)
     steps = schedule.epochs * math.ceil(len(items) / schedule.batch_size)
-    rates = torch.optim.lr_scheduler.LambdaLR(
-        optimiser, lambda step: min((step + 1) / (WARM_UP * steps + 1), (1 - step / steps) / (1 - WARM_UP), 1)
-    )
+    rates = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda step: rate_at(step, steps))
     parameters = list(network.parameters())
     history = []
     for epoch in range(1, schedule.epochs + 1):
@@ -73,6 +71,11 @@ def fit(
         history.append({"epoch": epoch, "loss": summed.item() / len(items), **evaluate()})
         progress(message, rates.last_epoch / steps, **history[-1])
     return history
+
+
+def rate_at(step: int, steps: int) -> float:
+    """The share of the full learning rate: up quickly, then down to zero."""
+    return min((step + 1) / (WARM_UP * steps + 1), (1 - step / steps) / (1 - WARM_UP), 1)
 
 
 def infer(

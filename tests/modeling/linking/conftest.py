@@ -13,7 +13,9 @@ DAYS = ["Monday", "Tuesday", "Friday", "Sunday"]
 
 def labelled(text, verb, *places, **facts):
     sentence = tokenise(text)
-    verb, *locations = (sentence.tokens_at((text.index(word), text.index(word) + len(word))) for word in (verb, *places))
+    verb, *locations = (
+        sentence.tokens_at((text.index(word), text.index(word) + len(word))) for word in (verb, *places)
+    )
     return Example(sentence, verb, tuple(locations), **facts)
 
 
