@@ -110,13 +110,15 @@ def _example(setting: str, resolver: Resolver, story: Story, weight: float) -> I
         toponyms = [(positions[each.span], each) for each in story.toponyms if each.span in positions]
         first = dict(reversed(toponyms))
         limit = 10 if setting.startswith("Syria") else 50
-        right = np.concatenate([_right(name, first[position], limit) for position, name in enumerate(passage.names)])
-        counts = np.bincount([position for position, _ in toponyms])
+        right = np.concatenate([_right(name, first.get(position), limit) for position, name in enumerate(passage.names)])
+        counts = np.bincount([position for position, _ in toponyms], minlength=len(passage.names))
         yield Example(setting, story, passage, toponyms, right, weight * counts**0.25)
 
 
-def _right(name: Candidates, toponym: Toponym, limit_km: float) -> list[bool]:
+def _right(name: Candidates, toponym: Toponym | None, limit_km: float) -> list[bool]:
     """The very place if it is a candidate, or else any that is close, or else none."""
+    if toponym is None:  # only context, which has no weight
+        return [True] * len(name.evidence)
     right = [place.number == toponym.number for place in name.places]
     if not any(right):
         for position, place in enumerate(name.places):
@@ -162,9 +164,9 @@ def _most_likely(evidence: Floats, sizes: list[int], right: NDArray[np.bool_], w
 
 def _outcomes(example: Example, rounds: list[Floats]) -> Iterator[Outcome]:
     passage, weights = example.passage, Weights(rounds, _UNCALIBRATED)
-    chances = np.split(passage.probabilities(rounds), passage.starts[1:])
+    chances = passage.probabilities(rounds)
     for position, toponym in example.toponyms:
-        result = choose(passage.names[position], chances[position][:-1], weights)
+        result = choose(passage, position, chances, weights)
         yield Outcome(example.setting, example.story, toponym, result)
 
 

@@ -19,6 +19,7 @@ _MOST_CANDIDATES = 40
 _REMEMBERED = 8_000
 _CLOSE_SPELLING = 0.83
 _VAST_KM = 100
+_NOTABLE_POPULATION = 5_000
 
 
 class Level(IntEnum):
@@ -52,6 +53,7 @@ class Finder:
         self.areas = remembered(self._find_areas)
         self.outer_places = remembered(self._find_outer_places)
         self.evident_place = remembered(self._find_evident_place)
+        self.is_place = lru_cache(10 * _REMEMBERED)(self._is_place)
         self.is_inside = remembered(self._is_inside)
 
     def candidates(self, mention: Mention, countries: frozenset[str]) -> Candidates:
@@ -68,6 +70,16 @@ class Finder:
         if not (evident := self.evident_place(name)):
             return True
         return not evident.precision == outer[0].precision == Precision.COUNTRY and self.is_inside(name, outer)
+
+    def _is_place(self, phrase: str, only_as_demonym: bool) -> bool:
+        """Whether an unmarked phrase is worth hearing as context."""
+        matches = self._gazetteer.named(spelling.key(phrase), self._focus.countries)
+        if only_as_demonym:
+            return any(match.kind == NameKind.DEMONYM for match in matches)
+        return any(
+            match.kind <= NameKind.COMMON and (match.place.population >= _NOTABLE_POPULATION or match.place in self._focus)
+            for match in matches
+        )
 
     def _is_inside(self, name: Name, outer: tuple[Place, ...]) -> bool:
         return any(area.contains(match.place) for area in outer for match, _ in self._known(name))

@@ -69,6 +69,7 @@ class Comparison:
         self._sound, *sounds = spelling.sounds([mention.name.core, *spelling.keys(place.name for place in others)])
         # Odessa is a spelling of Odesa, whereas most alternate names are forgotten or foreign.
         self._unlike = {place.number for place, sound in zip(others, sounds, strict=True) if sound != self._sound}
+        self._unlike = self._unlike if mention.name.core.isascii() else set()
         self._has_main_name = any(match.kind <= NameKind.COMMON for match in direct)
         self._has_the_kind = any(agreement(mention.kind, match.place) > 0 for match in best)
         places = largest(match.place for match in best)
@@ -148,6 +149,7 @@ class Comparison:
             "respelled out of focus": match.place not in self._focus,
             "respelled in an imported country": match.place.country in self._gazetteer.imported_countries,
             "large and in focus": 0,
+            "user's own": match.place.is_users_own / 2,
         }
 
     def _of_statements(self, match: Match) -> dict[str, float]:

@@ -10,12 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 from modeling.distance import EARTH_RADIUS_KM
-from modeling.places.candidates import Candidates, Finder
+from modeling.places.candidates import Finder
 from modeling.places.evidence import Mention
 from modeling.places.gazetteer import MAX_NAME_CHARACTERS, Gazetteer
 from modeling.places.place import Place, Precision
 from modeling.places.ranker import Floats, Passage, Weights, shipped_weights
-from modeling.places.wording import Name, continues_a_list, read_name, read_surroundings
+from modeling.places.wording import Name, continues_a_list, possible_names, read_name, read_surroundings
 
 MIN_CONFIDENCE = 0.5
 _NAMES_PER_PASSAGE = 40  # names are compared pairwise, so a very long document is taken in pieces
@@ -47,24 +47,25 @@ class Resolver:
         self._read_name = lru_cache(20_000)(read_name)
 
     def resolve(self, text: str, spans: Iterable[Range], context: Iterable[Range] = ()) -> list[Resolved | None]:
-        """A result for each range of code points in `spans`. `context` marks the document's other place names."""
+        """A result for each range of code points in `spans`.
+
+        `context` marks the document's other place names. Well-known ones are noticed even if nothing marks them.
+        """
         wanted = [(start, end) for start, end in spans]
         results: dict[Range, Resolved | None] = {}
-        for passage, positions in self.passages(text, [*wanted, *context]) if wanted else ():
+        for passage, positions in self.passages(text, wanted, context) if wanted else ():
             chances = passage.probabilities(self.weights.rounds)
-            choices = [
-                choose(name, chances[start : start + len(name.places)], self.weights)
-                for name, start in zip(passage.names, passage.starts, strict=True)
-            ]
+            choices = {at: choose(passage, at, chances, self.weights) for at in set(positions.values())}
             results |= {span: choices[position] for span, position in positions.items()}
         return [
             result if (result := results.get(span)) and result.confidence >= self.min_confidence else None
             for span in wanted
         ]
 
-    def passages(self, text: str, spans: Iterable[Range]) -> Iterator[tuple[Passage, dict[Range, int]]]:
+    def passages(self, text: str, spans: Collection[Range], context: Iterable[Range] = ()) -> Iterator[tuple[Passage, dict[Range, int]]]:
         """The document's distinct names in groups, and which of them each span is."""
-        mentions = self._mentions(text, spans)
+        wanted, marked = set(spans), [*spans, *context]
+        mentions = self._mentions(text, [*marked, *self._unmarked(text, marked)])
         places = map(self._finder.evident_place, dict.fromkeys(mention.name for mention in mentions.values()))
         evident = Counter(place.country for place in places if place and place.country)
         countries = frozenset(country for country, _ in evident.most_common(2))
@@ -75,9 +76,20 @@ class Resolver:
         count = math.ceil(len(distinct) / _NAMES_PER_PASSAGE)
         for piece in range(count):
             group = distinct[piece * len(distinct) // count : (piece + 1) * len(distinct) // count]
-            names = [self._finder.candidates(mention, countries) for mention in group]
-            positions = {span: position for position, mention in enumerate(group) for span in spans_of[mention]}
-            yield Passage(names, [mention.name.core for mention in group]), positions
+            positions = {span: at for at, mention in enumerate(group) for span in spans_of[mention] if span in wanted}
+            if positions:
+                names = [self._finder.candidates(mention, countries) for mention in group]
+                yield Passage(names, [mention.name.core for mention in group]), positions
+
+    def _unmarked(self, text: str, marked: list[Range]) -> Iterator[Range]:
+        taken = bytearray(len(text))
+        for start, end in marked:
+            taken[start:end] = b"\1" * len(text[start:end])
+        for start, end, only_as_demonym in possible_names(text):
+            phrase = text[start:end]
+            if 1 not in taken[start:end] and self._finder.is_place(phrase, only_as_demonym) and not self._read_name(phrase).is_ordinary_word:
+                taken[start:end] = b"\1" * len(phrase)
+                yield start, end
 
     def _mentions(self, text: str, spans: Iterable[Range]) -> dict[Range, Mention]:
         mentions = {
@@ -119,11 +131,12 @@ class Resolver:
         return next((areas for areas in beside if self._finder.may_lie_in(name, areas)), ())
 
 
-def choose(name: Candidates, chances: Floats, weights: Weights) -> Resolved | None:
+def choose(passage: Passage, position: int, chances: Floats, weights: Weights) -> Resolved | None:
     """The likeliest candidate. Others at the same spot, such as a city's own county, add to its confidence."""
+    name, start = passage.names[position], passage.starts[position]
     if not name.places:
         return None
-    chances = chances.copy()
+    chances = chances[start : start + len(name.places)].copy()
     for division, town in name.seats.items():
         chances[town], chances[division] = chances[town] + chances[division], 0
     best = int(chances.argmax())

@@ -1,7 +1,9 @@
 """What the words in and around a place name say: its core, its kind, and the larger places that hold it."""
 
 import re
+from collections.abc import Iterator
 from enum import Enum
+from itertools import chain
 from typing import NamedTuple
 
 from modeling.places import spelling
@@ -58,6 +60,10 @@ _KIND_BEFORE = re.compile(r"(\w+) of (?:the )?$")
 _KIND_AFTER = re.compile(r"(?:(?:,? and|,) [A-Z]\w+)*(?= counties| provinces) (\w+)| (\w+)")
 _TOWN_OF = re.compile(rf" (?:town|village|city)s? of {_NAME}")
 _LIST_GOES_ON = re.compile(rf"(?:,| and| or) {_NAME}")
+_AFTER_PREPOSITION = re.compile(rf"\b(?:[Ii]n|near|from|outside|across|of|to) (?:the )?(?:[a-z]+ern )?({_NAME})")
+_LIKE_A_DEMONYM = re.compile(r"\b(?:(?:North|South) )?[A-Z][a-z]+(?:an|ese|i|sh|ch)\b")
+_SENTENCE_END = re.compile(r"(?<=[a-z]{3})\.|['’]s\b| and ")
+_DATELINE = re.compile(r"\s*([A-Z][A-Z.' -]+[A-Z])(?:,| ?[-–—(:])")
 _REACH = 60
 
 
@@ -147,6 +153,15 @@ def read_surroundings(text: str, start: int, end: int) -> tuple[Precision | None
             words = re.sub(r"['’]s$", "", preceding["outer"]).split()
             outer += [" ".join(words[count:]) for count in range(len(words))]
     return kind, outer
+
+
+def possible_names(text: str) -> Iterator[tuple[int, int, bool]]:
+    """The start and end of phrases that may be places, without parsing, and whether only a demonym would do."""
+    for match in chain(filter(None, [_DATELINE.match(text)]), _AFTER_PREPOSITION.finditer(text)):
+        phrase = _SENTENCE_END.split(match[1])[0]
+        yield match.start(1), match.start(1) + len(phrase), False
+    for match in _LIKE_A_DEMONYM.finditer(text):
+        yield *match.span(), True
 
 
 def continues_a_list(text: str, end: int) -> bool:
