@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 from sklearn.linear_model import LogisticRegression
 
-from benchmarks.place_corpora import RIGHT_WITHIN_KM, Story, Toponym, generated_stories, stories
+from benchmarks.place_corpora import RIGHT_WITHIN_KM, Story, Toponym, stories
+from benchmarks.place_generation import Generator
 from modeling.distance import kilometres
 from modeling.places.candidates import Candidates
 from modeling.places.evidence import NAME_EVIDENCE
@@ -89,7 +90,7 @@ def _examples(builtin: Gazetteer, with_syria: Gazetteer) -> Iterator[Example]:
             places = [builtin.get(f"geonames:{each.number}") for each in story.toponyms]
             famous = [each for each, p in zip(story.toponyms, places, strict=True) if p and p.population > 500_000]
             yield from _example(f"{corpus}, Syria in focus", syrian, story._replace(toponyms=famous), 0.2)
-    for story, country in generated_stories(builtin):
+    for story, country in Generator(builtin).stories():
         yield from _example("Generated, world", plain, story, 0.4)
         if zlib.crc32(story.id.encode()) % 3 == 0:
             yield from _example("Generated, own country in focus", focused(country), story, 0.4)
@@ -110,7 +111,9 @@ def _example(setting: str, resolver: Resolver, story: Story, weight: float) -> I
         toponyms = [(positions[each.span], each) for each in story.toponyms if each.span in positions]
         first = dict(reversed(toponyms))
         limit = 10 if setting.startswith("Syria") else 50
-        right = np.concatenate([_right(name, first.get(position), limit) for position, name in enumerate(passage.names)])
+        right = np.concatenate(
+            [_right(name, first.get(position), limit) for position, name in enumerate(passage.names)]
+        )
         counts = np.bincount([position for position, _ in toponyms], minlength=len(passage.names))
         yield Example(setting, story, passage, toponyms, right, weight * counts**0.25)
 

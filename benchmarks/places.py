@@ -5,6 +5,7 @@ import json
 import tempfile
 import time
 from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -49,7 +50,7 @@ def scores(outcomes: Sequence[Outcome]) -> dict[str, Any]:
     is_right, answered = np.array([each.is_right for each in outcomes]), confidence >= MIN_CONFIDENCE
     bands = [
         {"from": low, "n": int(inside.sum()), "said": _percent(confidence[inside]), "right": _percent(is_right[inside])}
-        for low, high in zip(_CONFIDENCE_BANDS, _CONFIDENCE_BANDS[1:], strict=False)
+        for low, high in pairwise(_CONFIDENCE_BANDS)
         if (inside := (low <= confidence) & (confidence < high)).any()
     ]
     error = sum(band["n"] * abs(band["said"] - band["right"]) for band in bands) / sum(band["n"] for band in bands)

@@ -77,7 +77,8 @@ class Finder:
         if only_as_demonym:
             return any(match.kind == NameKind.DEMONYM for match in matches)
         return any(
-            match.kind <= NameKind.COMMON and (match.place.population >= _NOTABLE_POPULATION or match.place in self._focus)
+            match.kind <= NameKind.COMMON
+            and (match.place.population >= _NOTABLE_POPULATION or match.place in self._focus)
             for match in matches
         )
 

@@ -27,7 +27,7 @@ NAME_EVIDENCE = {
     "around": 1.0, "listed under": 0.0,
     "respelled": -1.0, "difference": -2.0, "difference in spelling": 0.0, "difference from closest": -1.0,
     "respelled by vowels only": 0.0, "respelled and short": -1.0, "respelled area": -1.0,
-    "respelled, population": 0.0, "respelled out of focus": -2.0, "respelled in an imported country": 1.0,
+    "respelled, population": 0.0, "respelled out of focus": -2.0, "respelled and imported": 1.0,
     # What the project and the text say
     "in focus": 3.0, "large and in focus": 2.5, "borders focus": 1.5, "out of focus and small": -2.0,
     "kind agrees": 2.0, "kind differs": -3.0,
@@ -147,7 +147,7 @@ class Comparison:
             "respelled area": match.place.precision.is_area,
             "respelled, population": _size(match.place),
             "respelled out of focus": match.place not in self._focus,
-            "respelled in an imported country": match.place.country in self._gazetteer.imported_countries,
+            "respelled and imported": match.is_imported,
             "large and in focus": 0,
             "user's own": match.place.is_users_own / 2,
         }

@@ -36,6 +36,7 @@ class Match(NamedTuple):
     similarity: float = 1.0  # below 1 where the name is spelled differently
     spelling_difference: float = 0.0
     sounds_the_same: bool = True
+    is_imported: bool = False
 
 
 class Gazetteer:
@@ -141,7 +142,9 @@ class Gazetteer:
         sounds = spelling.neighbouring_sounds(sound) if countries and len(sound) > 2 else {sound}
         stores = [each for each in self._stores if countries or len(sound) > 3 or each.about["places"] < _HUGE_STORE]
         within = [*countries, ""] if countries else []  # a user's own places need not name their country
-        rows = [row for each in stores for row in each.sounding(sounds, within)]
+        rows = [row for each in stores[1:] for row in each.sounding(sounds, within)]
+        imported = {number for _, number in rows}
+        rows += self._builtin.sounding(sounds, within)
         distance = Indel.normalized_distance
         others = [other for other, _ in rows]
         best: dict[int, tuple[float, float, bool]] = {}
@@ -154,7 +157,7 @@ class Gazetteer:
                 best[number] = min(similarity, 0.99), differences[0], sound == its_sound
         closest = sorted(best, key=lambda number: (-best[number][0], number))[:_MOST_SIMILAR]
         places = self._places(closest)
-        return [Match(places[number], NameKind.ALTERNATE, *best[number]) for number in closest]
+        return [Match(places[number], NameKind.ALTERNATE, *best[number], number in imported) for number in closest]
 
     @cached_property
     def _provinces(self) -> dict[str, str]:

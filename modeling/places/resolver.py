@@ -62,7 +62,9 @@ class Resolver:
             for span in wanted
         ]
 
-    def passages(self, text: str, spans: Collection[Range], context: Iterable[Range] = ()) -> Iterator[tuple[Passage, dict[Range, int]]]:
+    def passages(
+        self, text: str, spans: Collection[Range], context: Iterable[Range] = ()
+    ) -> Iterator[tuple[Passage, dict[Range, int]]]:
         """The document's distinct names in groups, and which of them each span is."""
         wanted, marked = set(spans), [*spans, *context]
         mentions = self._mentions(text, [*marked, *self._unmarked(text, marked)])
@@ -87,7 +89,11 @@ class Resolver:
             taken[start:end] = b"\1" * len(text[start:end])
         for start, end, only_as_demonym in possible_names(text):
             phrase = text[start:end]
-            if 1 not in taken[start:end] and self._finder.is_place(phrase, only_as_demonym) and not self._read_name(phrase).is_ordinary_word:
+            if (
+                1 not in taken[start:end]
+                and self._finder.is_place(phrase, only_as_demonym)
+                and not self._read_name(phrase).is_ordinary_word
+            ):
                 taken[start:end] = b"\1" * len(phrase)
                 yield start, end
 
@@ -95,7 +101,7 @@ class Resolver:
         mentions = {
             (start, end): self._mention(text, start, end)
             for start, end in sorted({(start, end) for start, end in spans})
-            if 0 < end - start <= MAX_NAME_CHARACTERS
+            if 0 <= start < end <= min(len(text), start + MAX_NAME_CHARACTERS)
         }
         # In "Manbij, Aleppo" the second name is the province, and not a second town.
         for (span, inner), (following, outer) in pairwise(list(mentions.items())):

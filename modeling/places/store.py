@@ -174,6 +174,11 @@ class Store:
             WHERE precision IN ('country', 'province') AND precision = ? ORDER BY name"""
         return dict(self._rows(query, precision.value))
 
+    def all_names(self, min_population: int) -> list[tuple[str, int, int]]:
+        """The key, number and kind of every name of populous places."""
+        query = "SELECT key, number, kind FROM names JOIN places USING (number) WHERE population >= ?"
+        return self._rows(query, min_population)
+
     def usual_names(self, min_population: int) -> list[tuple[str, int]]:
         """Main and common names of populous places, the most populous last."""
         query = f"""SELECT key, number FROM names JOIN places USING (number)

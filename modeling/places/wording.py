@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from enum import Enum
-from itertools import chain
+from itertools import chain, dropwhile
 from typing import NamedTuple
 
 from modeling.places import spelling
@@ -51,7 +51,7 @@ _SHORT_DIRECTIONS = {"n": "north", "s": "south", "e": "east", "w": "west"}
 _KIND = "|".join(sorted([*_KINDS, *_VAGUE_KINDS, "port", "stronghold"], key=lambda word: (-len(word), word)))
 _CAPITALISED = r"[A-ZÀ-ÖØ-ÞĀ-ſḀ-ỿ][\w.'’`]*"
 _NAME = rf"(?:[ae][a-z]-)?{_CAPITALISED}(?:[ -](?:(?:[ae][a-z]|of|and)[ -])?{_CAPITALISED}){{0,3}}"
-_SEPARATOR = re.compile(r"[,;()\[\]]|\s(?:in|near|outside|(?:north|south|east|west)\w* of)\s")
+_SEPARATOR = re.compile(r"[,;()\[\]]|\s(?:in|near|outside|(?:north|south|east|west)\w* of)\s|(?<=[a-z]) (?=[A-Z]{2}$)")
 _KIND_OF = re.compile(rf"(?P<outer>.*?)\b(?P<kind>{_KIND}) of (?P<inner>.+)")
 _POSSESSED = re.compile(r"(?P<outer>.+?)['’]s (?P<inner>.+)")
 _OUTER_AFTER = re.compile(rf"(?: (?:{_KIND}))?(?:, ?| ?\(|,? in (?:the )?(?:[a-z]+ern |central )?)(?P<outer>{_NAME})")
@@ -93,7 +93,9 @@ class Name(NamedTuple):
 
 def read_name(text: str) -> Name:
     text = re.sub(r"['’]s$", "", " ".join(text.split()))
-    head, *outer = [part.strip() for part in _SEPARATOR.split(text) if part.strip()] or [""]
+    parts = [part.strip() for part in _SEPARATOR.split(text) if part.strip()]
+    # In "a village near Aleppo", the first part names nothing.
+    head, *outer = list(dropwhile(lambda part: part.islower(), parts)) or parts or [""]
     whole, said = [text, head], ""
     if inverted := _KIND_OF.fullmatch(head) or _POSSESSED.fullmatch(head):
         said = inverted.groupdict().get("kind", "")
