@@ -48,6 +48,7 @@ def scores(outcomes: Sequence[Outcome]) -> dict[str, Any]:
     """An unresolved name counts as wrong in `right`."""
     confidence = np.array([each.result.confidence if each.result else -1 for each in outcomes])
     is_right, answered = np.array([each.is_right for each in outcomes]), confidence >= MIN_CONFIDENCE
+    same_id = np.array([bool(each.result and each.result.place.number == each.toponym.number) for each in outcomes])
     bands = [
         {"from": low, "n": int(inside.sum()), "said": _percent(confidence[inside]), "right": _percent(is_right[inside])}
         for low, high in pairwise(_CONFIDENCE_BANDS)
@@ -57,6 +58,7 @@ def scores(outcomes: Sequence[Outcome]) -> dict[str, Any]:
     return {
         "n": len(outcomes),
         "right": _percent(is_right & answered),
+        "right_or_same_id": _percent((is_right | same_id) & answered),
         "answered": _percent(answered),
         "answers_right": _percent(is_right[answered]),
         "right_if_always_guessing": _percent(is_right),

@@ -54,8 +54,8 @@ def shipped_weights() -> Weights:
 class Passage:
     """The candidates of several names, one after another in flat arrays."""
 
-    def __init__(self, names: Sequence[Candidates], cores: Sequence[str]) -> None:
-        self.names = names
+    def __init__(self, names: Sequence[Candidates], cores: Sequence[str], counts: Sequence[int]) -> None:
+        self.names, self.counts = names, counts  # how often each is mentioned
         sizes = [len(name.evidence) for name in names]
         self.starts = np.cumsum([0, *sizes[:-1]])
         self.owner = np.repeat(np.arange(len(names)), sizes)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from modeling.distance import EARTH_RADIUS_KM
+from modeling.distance import EARTH_RADIUS_KM, kilometres
 from modeling.places.candidates import Finder
 from modeling.places.evidence import Mention
 from modeling.places.gazetteer import MAX_NAME_CHARACTERS, Gazetteer
@@ -20,6 +20,8 @@ from modeling.places.wording import Name, continues_a_list, possible_names, read
 MIN_CONFIDENCE = 0.5
 _NAMES_PER_PASSAGE = 40  # names are compared pairwise, so a very long document is taken in pieces
 _SAME_SPOT_KM = 10
+_SCENE_KM = 40
+_DOUBT = 0.5  # as if that many mentions were of somewhere else
 
 Range = tuple[int, int]
 
@@ -56,6 +58,9 @@ class Resolver:
         for passage, positions in self.passages(text, wanted, context) if wanted else ():
             chances = passage.probabilities(self.weights.rounds)
             choices = {at: choose(passage, at, chances, self.weights) for at in set(positions.values())}
+            lost = {at for span, at in positions.items() if self._is_lost_site(text[slice(*span)], choices[at])}
+            if lost and (scene := _scene(passage, chances, self.weights)):
+                choices |= dict.fromkeys(lost, scene)
             results |= {span: choices[position] for span, position in positions.items()}
         return [
             result if (result := results.get(span)) and result.confidence >= self.min_confidence else None
@@ -80,8 +85,13 @@ class Resolver:
             group = distinct[piece * len(distinct) // count : (piece + 1) * len(distinct) // count]
             positions = {span: at for at, mention in enumerate(group) for span in spans_of[mention] if span in wanted}
             if positions:
+                counts = [len(spans_of[mention]) for mention in group]
                 names = [self._finder.candidates(mention, countries) for mention in group]
-                yield Passage(names, [mention.name.core for mention in group]), positions
+                yield Passage(names, [mention.name.core for mention in group], counts), positions
+
+    def _is_lost_site(self, written: str, choice: Resolved | None) -> bool:
+        name = self._read_name(written)
+        return name.is_site and not name.outer and (choice is None or choice.confidence < MIN_CONFIDENCE)
 
     def _unmarked(self, text: str, marked: list[Range]) -> Iterator[Range]:
         taken = bytearray(len(text))
@@ -135,6 +145,23 @@ class Resolver:
             return stated
         beside = filter(None, map(self._finder.areas, phrases))
         return next((areas for areas in beside if self._finder.may_lie_in(name, areas)), ())
+
+
+def _scene(passage: Passage, chances: Floats, weights: Weights) -> Resolved | None:
+    """The town that a story is set in, where its unlisted hospitals and streets probably are."""
+    choices = [(choose(passage, at, chances, weights), count) for at, count in enumerate(passage.counts)]
+    towns = [(each, count) for each, count in choices if each and _is_likely_town(each)]
+    if not towns:
+        return None
+    best, _ = max(towns, key=lambda pair: pair[0].confidence * pair[1])
+    near = [kilometres(best.place.lat, best.place.lon, each.place.lat, each.place.lon) < _SCENE_KM for each, _ in towns]
+    counts = np.array([count for _, count in towns])
+    share = counts[near].sum() / (counts.sum() + _DOUBT)
+    return Resolved(best.place, round(float(best.confidence * share), 4))
+
+
+def _is_likely_town(choice: Resolved) -> bool:
+    return not choice.place.precision.is_area and choice.confidence >= MIN_CONFIDENCE
 
 
 def choose(passage: Passage, position: int, chances: Floats, weights: Weights) -> Resolved | None:

@@ -42,6 +42,11 @@ _LONG_THINGS = _words("road highway river valley mountains sea street")
 _PARTS_OF_TOWNS = _words(
     "neighbourhood neighborhood quarter district street square hospital school mosque market downtown"
 )
+_SITES = _PARTS_OF_TOWNS - {"district", "downtown"} | _words(
+    "st road rd avenue ave boulevard blvd drive lane place park gardens estate bridge station hall court courthouse "
+    "centre center college academy institute university campus library museum theatre theater cinema stadium arena "
+    "church chapel cathedral basilica temple hotel palace castle tower building house mall clinic prison jail factory"
+)
 _COMMON_NOUNS = _words(
     "home house base border centre center coast country field front port school market hospital street road camp "
     "airport university college bank church mosque park prison station police army union office hall"
@@ -89,6 +94,7 @@ class Name(NamedTuple):
     is_lower_case: bool
     is_part_of_town: bool
     is_ordinary_word: bool
+    is_site: bool  # the name of a building or street
 
 
 def read_name(text: str) -> Name:
@@ -129,6 +135,7 @@ def read_name(text: str) -> Name:
         is_lower_case,
         bool(_PARTS_OF_TOWNS.intersection(words)),
         len(words) == 1 and _is_generic(words[0]),
+        len(words) > 1 and not is_lower_case and bool(_SITES.intersection(words[1:])) and not head.endswith("road"),
     )
 
 

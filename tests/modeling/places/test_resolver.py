@@ -67,6 +67,7 @@ def where(resolver, marked):
         ("[Zzyrtaq neighbourhood, Aleppo]", ["town SY 09"]),
         ("[Deir Ezzor] or [Dayr az Zawr] or [Deir al-Zour]", ["town SY 07"] * 3),
         ("[U.S.], [UK] and [Syrians]", ["country US", "country GB", "country SY"]),
+        ("Jets bombed Aleppo. In [Aleppo], [Zzyrtaq Hospital] burned.", ["town SY 09"] * 2),
         ("[حلب]", ["town SY 09"]),
     ],
 )
