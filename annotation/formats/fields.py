@@ -1,6 +1,6 @@
 """Checked access to the fields of an untrusted JSON record."""
 
-import math
+import unicodedata
 from array import array
 from collections.abc import Sequence
 from datetime import UTC, datetime
@@ -51,7 +51,7 @@ def word(record: Json, *keys: str) -> str:
 def person(name: str) -> str:
     if len(name) > LONGEST_NAME:
         raise SituateError(f"the name “{name[:40]}…” is longer than {LONGEST_NAME} characters. Shorten it.")
-    return name
+    return unicodedata.normalize("NFC", name)
 
 
 def choice(record: Json, key: str, allowed: Sequence[str], default: str) -> str:
@@ -73,7 +73,7 @@ def moment(record: Json, key: str = "created_at") -> datetime | None:
 
 def seconds(record: Json, key: str) -> float | None:
     value = record.get(key)
-    return float(value) if isinstance(value, int | float) and 0 <= value < 1e9 and math.isfinite(value) else None
+    return float(value) if isinstance(value, int | float) and 0 <= value < 1e9 else None
 
 
 def token_offsets(text: str, offsets: object) -> Sequence[int] | None:

@@ -13,6 +13,7 @@ from modeling.reading import Document, Place
 from modeling.spans import Span, checked_span
 
 VERB, LOCATION, LINK = "VERB", "LOCATION", "LOCATED_AT"
+TOKENS_DO_NOT_FIT = "The tokens do not fit the text, which may have been edited since it was labelled."
 _LABELS_OF_VERDICTS = {Verdict.NOT_EVENT: "NOT_EVENT", Verdict.UNSURE: "UNSURE"}
 _VERDICTS_OF_LABELS = {label: verdict for verdict, label in _LABELS_OF_VERDICTS.items()}
 _KNOWN_LABELS = (VERB, LOCATION, *_VERDICTS_OF_LABELS)

@@ -9,6 +9,7 @@ from annotation.formats.fields import Json, child, objects, sentence_text, token
 from annotation.formats.marks import (
     LINK,
     LOCATION,
+    TOKENS_DO_NOT_FIT,
     LeftOut,
     Mark,
     Reading,
@@ -37,8 +38,7 @@ def read(record: Json, reading: Reading) -> Iterator[LabelledSentence]:
     meta = child(record, "meta")
     sentence = LabelledSentence(text, _offsets(text, tokens), word(record, "source") or word(meta, "source"))
     if tokens and sentence.offsets is None:
-        reading.report.repaired(reading.place, "The tokens did not fit the text, which was tokenised afresh.")
-        tokens = []
+        raise LeftOut(TOKENS_DO_NOT_FIT)
     in_corpus = "_id" in record and "source" in record
     if not in_corpus:
         sentence.story = word(meta, "story", "doc_id") or word(record, "doc_id")

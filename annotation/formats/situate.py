@@ -16,7 +16,7 @@ from annotation.formats.fields import (
     token_offsets,
     word,
 )
-from annotation.formats.marks import Reading, trimmed
+from annotation.formats.marks import TOKENS_DO_NOT_FIT, LeftOut, Reading, trimmed
 from annotation.formats.records import (
     ANSWER_KINDS,
     GOLD_USES,
@@ -33,7 +33,7 @@ FORMAT = 1
 
 
 def read(record: Json, reading: Reading) -> Iterator[LabelledSentence]:
-    if record.get("format", FORMAT) != FORMAT:
+    if record.get("format", FORMAT) not in (FORMAT, str(FORMAT)):
         raise SituateError(f"the line is in format {str(record['format'])[:20]}. Update Situate to read it.")
     text = sentence_text(record)
     gold = child(record, "gold")
@@ -56,7 +56,7 @@ def read(record: Json, reading: Reading) -> Iterator[LabelledSentence]:
     if offsets := record.get("token_offsets"):
         sentence.offsets = token_offsets(text, offsets)
         if sentence.offsets is None:
-            reading.report.repaired(reading.place, "The tokens did not fit the text, which was tokenised afresh.")
+            raise LeftOut(TOKENS_DO_NOT_FIT)
     if document := child(record, "document"):
         reading.document = _document(document)
     start = record.get("start")

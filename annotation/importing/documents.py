@@ -76,6 +76,7 @@ def store_documents(project: Project, file: DocumentFile, progress: Progress = s
             document_ids, new_documents = add_documents(project, documents)
             _, new_sentences = add_sentences(project, sentences, document_ids)
         imported.added.update(documents=new_documents, sentences=new_sentences)
+        imported.repeats += len(batch) - new_documents
         done += len(batch)
     return imported
 

@@ -17,6 +17,7 @@ class Imported:
     rows: int
     report: Report
     added: Counter[str] = field(default_factory=Counter)
+    repeats: int = 0
 
     @property
     def summary(self) -> str:
@@ -24,7 +25,8 @@ class Imported:
         if not counts:
             return f"Read {_counted(self.rows, 'record')}, and found nothing that the project did not have."
         listed = f"{', '.join(counts[:-1])} and {counts[-1]}" if counts[1:] else counts[0]
-        return f"Added {listed} from {_counted(self.rows, 'record')}."
+        repeats = f" Skipped {_counted(self.repeats, 'repeated document')}." if self.repeats else ""
+        return f"Added {listed} from {_counted(self.rows, 'record')}.{repeats}"
 
     def lines(self) -> Iterator[str]:
         yield self.summary

@@ -103,11 +103,11 @@ def _plain(member: Member, one_per_line: bool) -> Iterator[Document]:
 
 
 def _tidy(text: str, place: Place) -> str:
-    """The same text whichever system saved it: one kind of line end, and accents joined to their letters."""
+    """The same text whichever system saved it: one kind of line end and space, and accents joined to their letters."""
     if len(text) > limits.MAX_DOCUMENT_CHARACTERS:
         raise place.error(
             f"the text is longer than the limit of {limits.MAX_DOCUMENT_CHARACTERS:,} characters. Split it."
         )
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return unicodedata.normalize("NFC", text.strip())
+    if "\r" in text or "\n" in text:
+        text = "\n".join(map(str.rstrip, text.replace("\r\n", "\n").replace("\r", "\n").split("\n")))
+    return unicodedata.normalize("NFC", text.replace("\u00a0", " ").strip())

@@ -96,6 +96,11 @@ def test_corpus_rows_without_one_verb_are_left_out(read):
     assert (file.sentences, findings(file)) == ([], [("left out", "ana.jsonl, line 1", "ana.jsonl, line 2")])
 
 
+def test_a_text_edited_after_labelling_is_left_out(read):
+    file = read(corpus_row(TOOK, GAO) | {"text": f"The {TWO_VERBS}"})
+    assert (file.sentences, findings(file)) == ([], [("left out", "ana.jsonl, line 1")])
+
+
 def test_white_space_tokens_are_dropped(read):
     [sentence] = read(corpus_row(TOOK, text="Rebels took \n Gao", source="wiki")).sentences
     assert sentence.tokenised.words == ["Rebels", "took", "Gao"]

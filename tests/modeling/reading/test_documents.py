@@ -42,6 +42,7 @@ TABLES = {
     "utf-16": CLEAN.encode("utf-16"),
     "windows-1252": CLEAN.encode("cp1252"),
     "decomposed accents": unicodedata.normalize("NFD", CLEAN),
+    "no-break spaces": CLEAN.replace(" ", "\u00a0"),
     "crlf": CLEAN.replace("\n", "\r\n"),
     "cr": CLEAN.replace("\n", "\r"),
     "semicolons": SEMICOLONS,
@@ -102,7 +103,7 @@ def test_a_workbook_with_a_title_and_a_sheet_of_notes(tmp_path):
 
 def test_a_zip_gives_each_file_in_order_without_the_clutter(tmp_path):
     with zipfile.ZipFile(tmp_path / "news.zip", "w") as archive:
-        archive.writestr("b/story.txt", "[Gao] Rebels left.\r\n\r\nNobody followed.".encode("utf-16"))
+        archive.writestr("b/story.txt", "[Gao] Rebels left. \r\n\r\nNobody followed.".encode("utf-16"))
         archive.writestr("a.csv.gz", gzip.compress(CLEAN.encode("cp1252")))
         archive.writestr("__MACOSX/b/._story.txt", b"\0\5\26\7")
         archive.writestr("b/.DS_Store", b"\0\0\0\1")
@@ -138,9 +139,7 @@ def test_the_encoding_is_decided_where_the_file_stops_being_ascii(read):
     assert documents[-1].text == "Rebels took Ségou."
 
 
-@pytest.mark.parametrize(
-    "text", ["Ségou", "é", "Дулу", "東京", "000Б", "🔥🇸🇾", "١٢ ﷺ §§§ ¤¤¤ ░▒▓ \x1b[0m ÃÃÃ¿¿ ǅǅ ʘʘ", "a\u00a0b"]
-)
+@pytest.mark.parametrize("text", ["Ségou", "é", "Дулу", "東京", "000Б", "🔥🇸🇾", "١٢ ﷺ §§§ ¤¤¤ ░▒▓ \x1b[0m ÃÃÃ¿¿ ǅǅ ʘʘ"])
 def test_valid_utf8_is_always_read_as_that(read, text):
     assert read(f"text\n{text}\n")[0].text == text
 

@@ -152,7 +152,7 @@ def test_a_span_inside_a_stored_token_is_widened_and_reported(project, path):
 def test_documents_are_split_tokenised_and_queued_once(project, path):
     stories = [{"id": 1, "text": "Gao fell. Mr. Ba left.\n\n* * *", "n": 10**30}, {"id": 2, "text": "Gao fell."}]
     imported = import_documents(project, path(*stories, stories[0], {"id": 3, "text": ""}))
-    assert imported.added == {"documents": 2, "sentences": 2}
+    assert imported.summary == "Added 2 documents and 2 sentences from 3 records. Skipped 1 repeated document."
     assert imported.report.to_json()[0]["places"] == ["file.jsonl, line 4"]
     second = project.sentences.order_by("pk")[1]
     assert (second.tokenised.words, second.start, second.story) == (["Mr.", "Ba", "left", "."], 10, "1")
