@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from annotation.bulk import BATCH
 from annotation.formats import Report
 from annotation.importing.outcome import Imported
 from annotation.importing.texts import NewSentence, Turns, add_documents, add_sentences, document_digest
@@ -15,7 +14,9 @@ from modeling.progress import Progress, portion, silent
 from modeling.reading import Document, Place, ReadOptions, read_documents
 from modeling.sentences import has_letter, split_sentences
 
-_BATCH_CHARACTERS = 400_000
+# Each commit rewrites much of two hash indexes, so batches are as large as a fifth of a second allows.
+_BATCH_DOCUMENTS = 6_000
+_BATCH_CHARACTERS = 1_000_000
 _BYTES_KEPT = 100 * 10**6  # a larger file is read a second time
 _BYTES_PER_DOCUMENT = 500
 
@@ -103,7 +104,7 @@ def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
     for document in documents:
         batch.append(document)
         characters += len(document.text)
-        if len(batch) == BATCH or characters > _BATCH_CHARACTERS:
+        if len(batch) == _BATCH_DOCUMENTS or characters > _BATCH_CHARACTERS:
             yield batch
             batch, characters = [], 0
     if batch:

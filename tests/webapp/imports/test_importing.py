@@ -178,7 +178,9 @@ def test_the_same_documents_under_another_name_double_nothing(project, path):
     assert import_documents(project, path(*reversed(stories), name="copy.jsonl")).added.total() == 0
 
 
-def test_a_stopped_import_is_finished_by_running_it_again(project, path):
+def test_a_stopped_import_is_finished_by_running_it_again(project, path, monkeypatch):
+    monkeypatch.setattr("annotation.importing.documents._BATCH_DOCUMENTS", 2_000)
+
     def stop_halfway(message, fraction=None):
         if message.startswith("Storing document 2,001"):
             raise KeyboardInterrupt
