@@ -11,7 +11,6 @@ from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_http_methods
 from rest_framework.request import Request
-from rest_framework.serializers import Serializer
 from rest_framework.views import APIView
 
 from annotation.models import Member, Project, Role
@@ -85,8 +84,3 @@ class ProjectAPIView(APIView):
         super().check_permissions(request)
         role = self.read_role if self.read_role and request.method in ("GET", "HEAD") else self.role
         self.member = member_of(signed_in(request), self.slug, role)
-
-
-def validated(serializer: "Serializer[Any]") -> dict[str, Any]:
-    serializer.is_valid(raise_exception=True)
-    return serializer.validated_data

@@ -36,7 +36,7 @@ def precompiled(build: Callable[Arguments, QuerySet[Any, Row]]) -> Callable[Argu
     def run(*arguments: Arguments.args, **named: Arguments.kwargs) -> list[Row]:
         if named or not all(map(_is_plain, arguments)):
             return list(build(*arguments, **named))
-        shape = tuple(len(value) if isinstance(value, list) else type(value) for value in arguments)
+        shape: tuple[Any, ...] = tuple(len(value) if isinstance(value, list) else type(value) for value in arguments)
         template, compiled, sql, sources = plan(shape)
         values = _flat(arguments)
         compiler, queryset = copy(compiled), template.all()

@@ -46,7 +46,12 @@ def generate(count: int, places: int) -> None:
         kind, confidence = chance.choice(types), chance.random()
         events.append(
             {"run": run.pk, "passage": pk, "verb_start": 7, "verb_end": 15, "type": kind, "status": "happened"}
-            | {"date": str(day), "date_words": "", "source": chance.choice(sources), "repeat_key": hash((kind, day)) >> 8}
+            | {
+                "date": str(day),
+                "date_words": "",
+                "source": chance.choice(sources),
+                "repeat_key": hash((kind, day)) >> 8,
+            }
             | {"name": town.name, "key": town.name.lower(), "name_start": 16, "name_end": 16 + len(town.name)}
             | {"link_confidence": confidence, "guess": town.number, "guess_confidence": 1, "confidence": confidence}
             | {"place": town.number, "is_corrected": False, "is_kept": True}

@@ -34,7 +34,9 @@ def corpora(count: int, seed: int) -> dict[str, list[str]]:
     """Local news, world news, and the event corpus's sentences, mostly about wars, strung into stories."""
     chance = random.Random(seed)
     texts = {name: [story.text for story in place_corpora.stories(name, "reporting")] for name in ("LGL", "GeoWebNews")}
-    sentences = [each.text.strip() for each in read_labels(DATA / "event_location" / "labeled_text.jsonl.zip").sentences]
+    sentences = [
+        each.text.strip() for each in read_labels(DATA / "event_location" / "labeled_text.jsonl.zip").sentences
+    ]
     chance.shuffle(sentences)
     starts = range(0, len(sentences) - SENTENCES_PER_STORY, SENTENCES_PER_STORY)
     texts["Event corpus"] = [" ".join(sentences[start : start + SENTENCES_PER_STORY]) for start in starts]

@@ -3,7 +3,7 @@
 import csv
 import hashlib
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element
 
 from defusedxml import ElementTree
@@ -39,8 +39,12 @@ def stories(corpus: str, half: str) -> list[Story]:
     return [story for story in everything if HALVES[hashlib.sha256(story.id.encode()).digest()[-1] % 2] == half]
 
 
+def _articles(name: str) -> Any:
+    return ElementTree.parse(DATA / "toponyms" / name).getroot()
+
+
 def _lgl() -> Iterator[Story]:
-    for article in ElementTree.parse(DATA / "toponyms" / "lgl.xml").getroot():
+    for article in _articles("lgl.xml"):
         toponyms = [
             _toponym(toponym, tag.findtext("lat"), tag.findtext("lon"), tag.get("geonameid"))
             for toponym in article.iter("toponym")
@@ -50,7 +54,7 @@ def _lgl() -> Iterator[Story]:
 
 
 def _geowebnews() -> Iterator[Story]:
-    for article in ElementTree.parse(DATA / "toponyms" / "geowebnews.xml").getroot():
+    for article in _articles("geowebnews.xml"):
         toponyms = [
             _toponym(toponym, lat, toponym.findtext("longitude"), toponym.findtext("geonamesID"))
             for toponym in article.iter("toponym")

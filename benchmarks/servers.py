@@ -16,7 +16,7 @@ from pathlib import Path
 
 import psycopg
 
-from benchmarks.site import free_port, wait_for
+from benchmarks.site import Site, free_port, wait_for
 
 # Debian keeps PostgreSQL's server programs off the PATH.
 SEARCH_PATH = os.pathsep.join([os.environ["PATH"], *map(str, Path("/usr/lib/postgresql").glob("*/bin"))])
@@ -63,6 +63,16 @@ class Server:
 def listens(port: int) -> bool:
     with socket.socket() as probe:
         return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def web_server(site: Site, processes: int = 1) -> Server:
+    line = site.line("serve", "--port", site.port, "--processes", processes)
+    return Server(lambda: subprocess.Popen(line, env=site.environment), lambda: listens(site.port))
+
+
+def worker(site: Site, concurrency: int = 1) -> Server:
+    line = site.line("worker", "--queue=long", "--concurrency", concurrency)
+    return Server(lambda: subprocess.Popen(line, env=site.environment), lambda: True)
 
 
 @contextmanager

@@ -4,14 +4,17 @@ import os
 import re
 import secrets
 import socket
+import sqlite3
 import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
+from urllib.parse import urlsplit
 
+import psycopg
 import requests
 
 MANAGE = Path(__file__).resolve().parents[1] / "manage.py"
@@ -44,7 +47,8 @@ class Visitor(requests.Session):
     def call(self, method: str, path: str, **options: Any) -> requests.Response:
         """Raises for an error status."""
         self.headers["X-CSRFToken"] = self.cookies.get("situate_csrf") or ""
-        response = self.request(method, self.url + path.removeprefix(self.url), **{"timeout": 600} | options)
+        options.setdefault("timeout", 600)
+        response = self.request(method, self.url + path.removeprefix(self.url), **options)
         if not response.ok:
             raise requests.HTTPError(f"{response.status_code} {path}: {response.text[:500]}", response=response)
         return response
@@ -52,6 +56,11 @@ class Visitor(requests.Session):
     def sign_up(self, link: str, name: str) -> "Visitor":
         self.call("GET", link)
         self.call("POST", link, data={"username": name, "password1": PASSWORD, "password2": PASSWORD})
+        return self
+
+    def sign_in(self, name: str) -> "Visitor":
+        self.call("GET", "/sign-in/")
+        self.call("POST", "/sign-in/", data={"username": name, "password": PASSWORD})
         return self
 
     def invite(self, project: str, name: str, role: str = "annotator") -> "Visitor":
@@ -69,7 +78,9 @@ class Visitor(requests.Session):
 
     def finish(self, project: str, started: requests.Response, seconds: float = 600) -> dict[str, Any]:
         """The result of the job that this request started. Raises unless it succeeds."""
-        job_id = started.json()["id"]
+        return self.result_of(project, started.json()["id"], seconds)
+
+    def result_of(self, project: str, job_id: int, seconds: float = 600) -> dict[str, Any]:
         wait_for(lambda: self.job(project, job_id)["ended_at"], seconds)
         job = self.job(project, job_id)
         if job["state"] != "done":
@@ -87,7 +98,7 @@ class Site:
         self.environment = {**inherited, "SITUATE_HOME": str(home), **environment}
 
     def command(self, *arguments: object, check: bool = True) -> subprocess.CompletedProcess[str]:
-        done = subprocess.run(self._line(*arguments), env=self.environment, capture_output=True, text=True)
+        done = subprocess.run(self.line(*arguments), env=self.environment, capture_output=True, text=True)
         if check and done.returncode:
             raise RuntimeError(done.stderr)
         return done
@@ -95,7 +106,7 @@ class Site:
     @contextmanager
     def running(self, *arguments: object) -> Iterator[subprocess.Popen[str]]:
         with subprocess.Popen(
-            self._line(*arguments), env=self.environment, stdout=subprocess.PIPE, text=True
+            self.line(*arguments), env=self.environment, stdout=subprocess.PIPE, text=True
         ) as process:
             try:
                 yield process
@@ -111,5 +122,15 @@ class Site:
                 raise RuntimeError("Situate did not start.")
             yield link
 
-    def _line(self, *arguments: object) -> list[str]:
+    def sign_in_link(self) -> str:
+        return urlsplit(self.command("sign_in_link").stdout.strip()).path
+
+    def rows(self, sql: str) -> list[tuple[Any, ...]]:
+        """Straight from the site's database."""
+        url = self.environment.get("DATABASE_URL")
+        database: Any = psycopg.connect(url) if url else sqlite3.connect(self.home / "situate.sqlite3", timeout=60)
+        with closing(database):
+            return database.execute(sql).fetchall()
+
+    def line(self, *arguments: object) -> list[str]:
         return [sys.executable, str(MANAGE), *map(str, arguments)]

@@ -84,7 +84,7 @@ class Table:
             [
                 value
                 for cell, has_interval in zip(row, ranged, strict=True)
-                for value in ([cell.value, *(cell.interval or [None, None])] if has_interval else [cell.value])
+                for value in ([cell.value, *(cell.interval or (None, None))] if has_interval else [cell.value])
             ]
             for row in rows
         )

@@ -7,7 +7,10 @@ from hypothesis import settings as hypothesis_settings
 from annotation.models import Role
 from annotation.projects import create_project
 from benchmarks.data import DATA
+from benchmarks.generated import write_inputs
+from benchmarks.servers import web_server
 from benchmarks.site import Site, Visitor
+from benchmarks.tour import Tour
 from tests import making, services
 from webapp.jobs import runner
 from webapp.jobs.models import Job
@@ -74,3 +77,26 @@ def site(tmp_path_factory):
         with site.up() as link:
             site.admin = Visitor(site.url).sign_up(link, "admin")
             yield site
+
+
+@pytest.fixture(scope="session")
+def toured(site, tmp_path_factory):
+    """A project of `site` with one of everything, and a backup that was taken while the site ran."""
+    folder = tmp_path_factory.mktemp("tour")
+    tour = Tour(site.admin, "Tour", write_inputs(folder, 120)).take(epochs=1)
+    for role in Role.names:
+        site.admin.invite(tour.project, f"tour-{role.lower()}", role.lower())
+    site.admin.invite(site.admin.new_project("Elsewhere"), "tour-outsider", "lead")
+    tour.backup = folder / "backup.zip"
+    site.command("backup", tour.backup)
+    return tour
+
+
+@pytest.fixture(scope="module")
+def restored(toured, tmp_path_factory):
+    """A copy of that site to take liberties with. It has no worker, so no job that a test starts will run."""
+    with services.like_this_run() as environment:
+        copy = Site(tmp_path_factory.mktemp("restored"), environment)
+        copy.command("restore", toured.backup)
+        with web_server(copy):
+            yield copy

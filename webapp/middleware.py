@@ -27,14 +27,16 @@ def content_security_policy(get_response: Handler) -> Handler:
     return middleware
 
 
-def upload_limit(get_response: Handler) -> Handler:
-    """Refuse an oversized upload before reading any of it."""
+def refusals(get_response: Handler) -> Handler:
+    """Refuse an oversized upload before reading any of it, and a query that PostgreSQL could not run."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         length = request.META.get("CONTENT_LENGTH") or ""
         if length.isdigit() and int(length) > settings.MAX_UPLOAD_BYTES:
             limit = f"{settings.MAX_UPLOAD_BYTES // 2**20:,} MB"
             return error_page(request, 413, f"An upload may be {limit}. Compress the file, or import it by command.")
+        if "%00" in request.META.get("QUERY_STRING", ""):
+            return error_page(request, 400, "The address holds a NUL character. Type the search again.")
         return get_response(request)
 
     return middleware

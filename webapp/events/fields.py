@@ -5,7 +5,6 @@ from typing import Any
 
 from rest_framework import serializers
 
-from modeling.errors import SituateError
 from modeling.events.nearness import MOST_DAYS, MOST_KM
 from modeling.events.types import MOST_RULES
 from modeling.places.gazetteer import MAX_NAME_CHARACTERS
@@ -92,15 +91,3 @@ class NearnessQuestionSerializer(EventFilterSerializer):
     km = Number(default=5, min_value=0.1, max_value=MOST_KM)
     days = serializers.IntegerField(default=1, min_value=0, max_value=MOST_DAYS, help_text="Before or after.")
     weight = _text("A column of numbers. Without it, each row counts once.")
-
-
-def checked(serializer: type[serializers.Serializer[Any]], data: Any) -> dict[str, Any]:
-    given = serializer(data=data)
-    if given.is_valid():
-        return dict(given.validated_data)
-    name, problem = "", given.errors
-    while isinstance(problem, dict | list):
-        part = next(filter(problem.get, problem)) if isinstance(problem, dict) else None  # type: ignore[arg-type]
-        name = part if isinstance(part, str) and part != "non_field_errors" else name
-        problem = next(filter(None, problem)) if part is None else problem[part]
-    raise SituateError(f"{name}: {problem}" if name else str(problem))

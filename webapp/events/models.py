@@ -256,4 +256,4 @@ def pieces_of(text: str, verb: Sequence[int], places: Iterable[Sequence[int]]) -
 
 
 def _place(entry: dict[str, Any]) -> Place:
-    return Place(**entry | {"precision": Precision(entry["precision"])})
+    return Place(**entry)._replace(precision=Precision(entry["precision"]))

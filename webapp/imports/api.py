@@ -8,12 +8,13 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.access import ProjectAPIView, validated
+from annotation.access import ProjectAPIView
 from annotation.exporting import export_labels
 from annotation.formats import WRITERS
 from annotation.importing.options import DATE_ORDERS, read_options
 from annotation.models import GoldItem, Project
 from annotation.responses import CONTENT_TYPES, attachment
+from annotation.validation import checked
 from modeling.reading import DOCUMENT_COLUMNS, preview
 from webapp.imports import work
 from webapp.imports.uploads import Upload
@@ -75,12 +76,12 @@ class Labels(ProjectAPIView):
     )
     def get(self, request: Request) -> HttpResponseBase:
         """Export the sentences with their answers and gold."""
-        return export_response(self.project, **validated(LabelExportSerializer(data=request.query_params)))
+        return export_response(self.project, **checked(LabelExportSerializer, request.query_params))
 
     @extend_schema(request=LabelFileSerializer, responses={202: JobSerializer})
     def post(self, request: Request) -> Response:
         """Import labels from Situate, Prodigy, Label Studio or doccano. The job's result is the report."""
-        given = validated(LabelFileSerializer(data=request.data))
+        given = checked(LabelFileSerializer, request.data)
         upload = Upload.save(self.project.pk, given["file"])
         return accepted(work.start_labels(self.project, upload, given.get("encoding"), given.get("gold")))
 
@@ -92,7 +93,7 @@ class Documents(ProjectAPIView):
     @extend_schema(request=DocumentFileSerializer, responses={202: JobSerializer})
     def post(self, request: Request) -> Response:
         """Import raw text: plain, CSV, TSV, xlsx, JSON or JSONL, or a zip or gzip of those."""
-        given = validated(DocumentFileSerializer(data=request.data))
+        given = checked(DocumentFileSerializer, request.data)
         upload = Upload.save(self.project.pk, given["file"])
         return accepted(work.start_documents(self.project, upload, read_options(given), given["one_per_line"]))
 
@@ -104,7 +105,7 @@ class DocumentsPreview(ProjectAPIView):
     @extend_schema(request=DocumentFileSerializer, responses=TablePreviewSerializer)
     def post(self, request: Request) -> Response:
         """A table's columns and first rows. Nothing is stored."""
-        given = validated(DocumentFileSerializer(data=request.data))
+        given = checked(DocumentFileSerializer, request.data)
         upload = Upload.save(self.project.pk, given["file"])
         try:
             return Response(TablePreviewSerializer(preview(upload.path, DOCUMENT_COLUMNS, read_options(given))).data)

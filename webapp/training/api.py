@@ -10,6 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.access import ProjectAPIView
+from annotation.validation import checked
 from webapp.jobs.api import JobSerializer, accepted
 from webapp.training import pruning, versions
 from webapp.training.comparison import compare
@@ -19,12 +20,6 @@ from webapp.training.runs import start_training
 from webapp.training.views import version_or_404, zip_response
 
 MOST_CHANGES = 1_000
-
-
-def valid(serializer: type[serializers.Serializer[Any]], data: Any) -> dict[str, Any]:
-    given = serializer(data=data)
-    given.is_valid(raise_exception=True)
-    return dict(given.validated_data)
 
 
 class TrainingSerializer(serializers.Serializer[Any]):
@@ -83,7 +78,7 @@ class VersionList(ProjectAPIView):
     @extend_schema(request=TrainingSerializer, responses={202: JobSerializer})
     def post(self, request: Request) -> Response:
         """Train a new version. The job's result has its id as `version`."""
-        return accepted(start_training(self.project, **valid(TrainingSerializer, request.data)))
+        return accepted(start_training(self.project, **checked(TrainingSerializer, request.data)))
 
 
 @extend_schema(tags=["models"], responses=VersionSerializer)
@@ -137,4 +132,4 @@ class VersionComparison(ProjectAPIView):
 class Pruning(ProjectAPIView):
     def post(self, request: Request) -> Response:
         """Remove old versions and their snapshots. Live versions, and those that they replaced, always stay."""
-        return Response(pruning.prune(self.project, **valid(PruningSerializer, request.data))._asdict())
+        return Response(pruning.prune(self.project, **checked(PruningSerializer, request.data))._asdict())

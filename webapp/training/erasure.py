@@ -44,7 +44,7 @@ def traces(project: Project, purpose: str, subjects: Collection[str]) -> Traces:
 
 
 def erase(project: Project, purpose: str, subjects: Collection[str]) -> Traces:
-    """Call it after deleting the subjects' own rows, outside a transaction. Weights stay as they are."""
+    """Weights stay as they are."""
     serves = purposes()[purpose]
     _stop_trainings(project, purpose)
     found = traces(project, purpose, subjects)

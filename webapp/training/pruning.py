@@ -2,7 +2,7 @@
 
 import shutil
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from django.db import transaction
@@ -51,13 +51,28 @@ def prune(project: Project, keep: int = KEEP, purpose: str | None = None, *, dry
             old += prunable(project, name, keep)
         if dry_run:
             return tally(old)
-        project.versions.filter(pk__in=[version.pk for version in old]).delete()
-        project.snapshots.filter(pk__in=[version.snapshot_id for version in old]).delete()
-    for version in old:
-        shutil.rmtree(version.folder, ignore_errors=True)
-        shutil.rmtree(version.snapshot.folder, ignore_errors=True)
+        _delete_rows(project, old)
+    _delete_folders(old)
     remove_leftovers(project)
     return tally(old)
+
+
+def delete_versions(project: Project, versions: Sequence[ModelVersion]) -> None:
+    """Live or not, with their snapshots."""
+    _delete_rows(project, versions)
+    _delete_folders(versions)
+
+
+@transaction.atomic
+def _delete_rows(project: Project, versions: Sequence[ModelVersion]) -> None:
+    project.versions.filter(pk__in=[version.pk for version in versions]).delete()
+    project.snapshots.filter(pk__in=[version.snapshot_id for version in versions]).delete()
+
+
+def _delete_folders(versions: Sequence[ModelVersion]) -> None:
+    for version in versions:
+        shutil.rmtree(version.folder, ignore_errors=True)
+        shutil.rmtree(version.snapshot.folder, ignore_errors=True)
 
 
 def remove_leftovers(project: Project) -> None:

@@ -8,8 +8,9 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.access import ProjectAPIView, validated
+from annotation.access import ProjectAPIView
 from annotation.importing.options import read_options
+from annotation.validation import checked
 from modeling.entities.labels import TYPES
 from modeling.user_geolocation.posts import MIN_GEOTAGS
 from modeling.user_geolocation.users import SPLITS
@@ -80,7 +81,7 @@ class Posts(ProjectAPIView):
     @extend_schema(request=PostsFileSerializer, responses={202: JobSerializer})
     def post(self, request: Request) -> Response:
         """Import posts of users with known homes. Then train with the kind `locator` or `reference`."""
-        given = validated(PostsFileSerializer(data=request.data))
+        given = checked(PostsFileSerializer, request.data)
         upload, options = Upload.save(self.project.pk, given["file"]), read_options(given)
         return accepted(imports.start_posts(self.project, upload, options, given.get("split"), given["min_geotags"]))
 
@@ -91,7 +92,7 @@ class EntityLabels(ProjectAPIView):
 
     def post(self, request: Request) -> Response:
         """Import CoNLL entity labels. Then train with the kind `entities`."""
-        given = validated(EntitiesFileSerializer(data=request.data))
+        given = checked(EntitiesFileSerializer, request.data)
         upload = Upload.save(self.project.pk, given["file"])
         return accepted(imports.start_entities(self.project, upload, given["split"], given.get("encoding")))
 
@@ -122,7 +123,7 @@ class EntityStudy(ProjectAPIView):
 class Entities(ProjectAPIView):
     def get(self, request: Request) -> Response:
         """Where the 100 commonest matching entities are said."""
-        given = validated(EntitySearchSerializer(data=request.query_params))
+        given = checked(EntitySearchSerializer, request.query_params)
         found = study.search(self.project, given["name"], given.get("type", ""))[:MOST_ENTITIES]
         return Response(StudiedEntitySerializer(found, many=True).data)
 
@@ -131,7 +132,7 @@ class Entities(ProjectAPIView):
 class Locate(ProjectAPIView):
     def post(self, request: Request) -> Response:
         """The centre of each user's predicted region. For more than 200 users, use the `locate` command."""
-        users = validated(UsersSerializer(data=request.data))["users"]
+        users = checked(UsersSerializer, request.data)["users"]
         return Response({"users": locating.ask_to_locate(self.project, users)})
 
 
@@ -139,4 +140,4 @@ class Locate(ProjectAPIView):
 class Reveal(ProjectAPIView):
     def post(self, request: Request) -> Response:
         """One user's likeliest regions, the names that give them away, and the prediction with those masked."""
-        return Response(locating.ask_to_reveal(self.project, validated(PostsSerializer(data=request.data))["posts"]))
+        return Response(locating.ask_to_reveal(self.project, checked(PostsSerializer, request.data)["posts"]))

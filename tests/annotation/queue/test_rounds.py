@@ -13,8 +13,13 @@ def test_practice_repeats_until_the_pass_mark_is_met(project, ann):
     assert (first["round"], first["verbs"], first["suggestion"]) == ("practice", [[1, 2]], None)
     ann.post(status=400, assignment=first["id"], skip=True)
     assert ann.answer(first, HIT_NOWHERE)["feedback"] == {
-        "gold": HIT_HOMS, "is_right": False, "right": 0, "asked": 1,
-        "left": 1, "pass_percent": 100, "passed": None,
+        "gold": HIT_HOMS,
+        "is_right": False,
+        "right": 0,
+        "asked": 1,
+        "left": 1,
+        "pass_percent": 100,
+        "passed": None,
     }
     assert not ann.answer(first)["feedback"]["is_right"], "the right label has been shown by now"
     assert ann.answer(second)["feedback"]["passed"] is False

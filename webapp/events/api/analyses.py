@@ -9,9 +9,10 @@ from rest_framework.response import Response
 
 from annotation.access import ProjectAPIView
 from annotation.importing.options import DATE_ORDERS, read_options
+from annotation.validation import checked
 from webapp.events import nearby, runs, sampling
 from webapp.events.api.shared import ExtractedEventSerializer, LeadView, ReviewerView
-from webapp.events.fields import EventSampleDrawSerializer, NearnessQuestionSerializer, checked
+from webapp.events.fields import EventSampleDrawSerializer, NearnessQuestionSerializer
 from webapp.events.models import PointTable, Sample, SampleItem
 from webapp.events.selection import Selection
 from webapp.imports.api import FileSerializer, column_field

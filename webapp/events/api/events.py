@@ -11,6 +11,7 @@ from rest_framework.response import Response
 
 from annotation.access import ProjectAPIView
 from annotation.responses import CONTENT_TYPES
+from annotation.validation import checked
 from webapp.events import codebook, drawing, exports, labelling, runs
 from webapp.events.api.shared import ExtractedEventSerializer, LeadView, PagingSerializer, ReviewerView, page_of, text
 from webapp.events.fields import (
@@ -18,7 +19,6 @@ from webapp.events.fields import (
     EventListFilterSerializer,
     EventTypeDraftSerializer,
     EventTypeSerializer,
-    checked,
 )
 from webapp.events.models import Run
 from webapp.events.selection import Selection

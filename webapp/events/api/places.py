@@ -9,11 +9,12 @@ from rest_framework.response import Response
 
 from annotation.access import ProjectAPIView
 from annotation.importing.options import read_options
+from annotation.validation import checked
 from modeling.places.gazetteer import MAX_NAME_CHARACTERS
 from modeling.places.imports import list_imports
 from webapp.events import corrections, gazetteer, runs
 from webapp.events.api.shared import LeadView, PagingSerializer, ReviewerView, page_of, text
-from webapp.events.fields import PlaceCorrectionSerializer, PlaceNameFilterSerializer, checked
+from webapp.events.fields import PlaceCorrectionSerializer, PlaceNameFilterSerializer
 from webapp.events.geocoding import Geocoder, read_request
 from webapp.events.models import Correction
 from webapp.events.selection import place_names, with_places

@@ -4,7 +4,7 @@ from rest_framework import serializers
 
 from annotation.access import ProjectAPIView
 from annotation.models import Role
-from webapp.events.fields import checked
+from annotation.validation import checked
 
 
 class ReviewerView(ProjectAPIView):

@@ -10,11 +10,12 @@ from django.views.decorators.gzip import gzip_page
 
 from annotation.access import project_view
 from annotation.models import Member, Role
+from annotation.validation import checked
 from modeling.errors import SituateError
 from modeling.places.place import number_of
 from webapp import maps
 from webapp.events import codebook, drawing, exports, labelling, runs
-from webapp.events.fields import EventFilterSerializer, EventListFilterSerializer, checked
+from webapp.events.fields import EventFilterSerializer, EventListFilterSerializer
 from webapp.events.selection import Selection, with_locations
 from webapp.events.views.shared import filter_context
 

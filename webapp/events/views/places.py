@@ -8,13 +8,14 @@ from django.shortcuts import get_object_or_404, redirect, render
 from annotation.access import project_view
 from annotation.importing.options import read_options
 from annotation.models import Member, Role
+from annotation.validation import checked
 from modeling.errors import SituateError
 from modeling.events.corrections import name_key
 from modeling.places.imports import list_imports
 from modeling.places.place import Precision
 from webapp import maps
 from webapp.events import corrections, gazetteer, runs
-from webapp.events.fields import PlaceCorrectionSerializer, PlaceNameFilterSerializer, PlaceQuestionSerializer, checked
+from webapp.events.fields import PlaceCorrectionSerializer, PlaceNameFilterSerializer, PlaceQuestionSerializer
 from webapp.events.selection import name_counts, place_names, with_locations, with_places
 from webapp.imports.forms import EncodingForm, UploadForm
 

@@ -7,10 +7,11 @@ from django.views.decorators.gzip import gzip_page
 from annotation.access import project_view
 from annotation.models import Member, Role
 from annotation.responses import attachment, render_report
+from annotation.validation import checked
 from modeling.events.points import POINT_COLUMNS
 from webapp import maps
 from webapp.events import nearby
-from webapp.events.fields import NearnessQuestionSerializer, checked
+from webapp.events.fields import NearnessQuestionSerializer
 from webapp.events.views.shared import filter_context
 from webapp.imports.forms import TableForm, UploadForm
 from webapp.imports.uploads import Upload

@@ -6,9 +6,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from annotation.access import project_view
 from annotation.models import Member, Role
 from annotation.responses import attachment, render_report
+from annotation.validation import checked
 from webapp import maps
 from webapp.events import runs, sampling
-from webapp.events.fields import EventFilterSerializer, EventSampleDrawSerializer, checked
+from webapp.events.fields import EventFilterSerializer, EventSampleDrawSerializer
 from webapp.events.models import SampleItem
 from webapp.events.selection import Selection
 from webapp.events.views.shared import filter_context

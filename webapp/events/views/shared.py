@@ -5,7 +5,8 @@ from urllib.parse import urlencode
 
 from django.http import HttpRequest
 
-from webapp.events.fields import EventFilterSerializer, checked
+from annotation.validation import checked
+from webapp.events.fields import EventFilterSerializer
 from webapp.events.selection import Selection
 
 CONFIDENCES = (0.5, 0.7, 0.9)

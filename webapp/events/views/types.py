@@ -9,10 +9,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from annotation.access import project_view
 from annotation.models import Member, Role
+from annotation.validation import checked
 from modeling.errors import SituateError
 from modeling.events.types import Rule
 from webapp.events import codebook
-from webapp.events.fields import EventTypeDraftSerializer, EventTypeSerializer, checked
+from webapp.events.fields import EventTypeDraftSerializer, EventTypeSerializer
 from webapp.events.models import pieces_of
 
 

@@ -10,12 +10,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.access import ProjectAPIView
+from annotation.validation import checked
 from modeling.linking.mistakes import FACETS, Kind
 from modeling.spans import MAX_SENTENCE_CHARACTERS
 from modeling.tables import Cell, Table
 from webapp.jobs import control
 from webapp.jobs.api import JobSerializer, accepted
-from webapp.training.api import valid
 from webapp.training.forms import MOST_EPOCHS
 from webapp.training.linker import rescoring, studies
 from webapp.training.linker.errors import Errors
@@ -152,14 +152,14 @@ class StudyDetail(ProjectAPIView):
     def post(self, request: Request, name: str) -> Response:
         """Run an experiment."""
         experiment_or_404(name)
-        return accepted(studies.start_study(self.project, name, **valid(StudyOptionsSerializer, request.data)))
+        return accepted(studies.start_study(self.project, name, **checked(StudyOptionsSerializer, request.data)))
 
 
 @extend_schema(tags=["models"], request=TrialSerializer, responses=TriedSerializer)
 class Trial(ProjectAPIView):
     def post(self, request: Request) -> Response:
         """A sentence's verbs, each with the places that the live linker gives it."""
-        return Response(control.ask(self.project, TRY, **valid(TrialSerializer, request.data)))
+        return Response(control.ask(self.project, TRY, **checked(TrialSerializer, request.data)))
 
 
 @extend_schema(tags=["models"], request=LinkingSerializer, responses=LinkingSerializer)
@@ -167,4 +167,4 @@ class Link(ProjectAPIView):
     def post(self, request: Request) -> Response:
         """The places of the given verbs, by the live linker. For more than 500 sentences, use the `link` command."""
         handler = "webapp.training.linker.asking.link_sentences"
-        return Response(control.ask(self.project, handler, **valid(LinkingSerializer, request.data)))
+        return Response(control.ask(self.project, handler, **checked(LinkingSerializer, request.data)))

@@ -1,0 +1,53 @@
+import os
+from zipfile import ZipFile
+
+import orjson
+import pytest
+
+from benchmarks import servers
+from benchmarks.site import Site
+from tests import services
+
+
+def contents(backup):
+    """Rows as values, since PostgreSQL orders the keys of JSON in its own way."""
+    with ZipFile(backup) as archive:
+        return {
+            name: [*map(orjson.loads, archive.open(name))] if name.startswith("tables/") else archive.read(name)
+            for name in archive.namelist()
+        }
+
+
+def test_a_running_site_moves_whole_to_the_other_database(toured, tmp_path):
+    services.program("initdb")
+    with servers.postgresql() as (url, _):
+        other = Site(tmp_path / "home", {} if os.environ.get("DATABASE_URL") else {"DATABASE_URL": url})
+        other.command("restore", toured.backup)
+        other.command("backup", tmp_path / "again.zip")
+        before = contents(toured.backup)
+        assert before["tables/annotation.answer.jsonl"] and any(name.endswith(".safetensors") for name in before)
+        assert contents(tmp_path / "again.zip") == before
+        assert "Added 1 document" in other.command("import_documents", "New", _story(tmp_path)).stdout
+        located = other.command("locate", toured.project, toured.inputs.posts).stdout
+        assert len(located.splitlines()) == 120
+        assert "already has users or projects" in other.command("restore", toured.backup, check=False).stderr
+    assert toured.backup.stat().st_mode & 0o077 == 0
+
+
+@pytest.mark.parametrize("member", ["tables/annotation.sentence.jsonl", None])
+def test_a_damaged_backup_restores_nothing(toured, tmp_path, member):
+    data = bytearray(toured.backup.read_bytes())
+    if member:
+        with ZipFile(toured.backup) as archive:
+            data[archive.getinfo(member).header_offset + 400] ^= 0xFF
+    (tmp_path / "damaged.zip").write_bytes(data if member else data[: len(data) // 2])
+    with services.like_this_run() as environment:
+        site = Site(tmp_path / "home", environment)
+        assert "Nothing was restored" in site.command("restore", tmp_path / "damaged.zip", check=False).stderr
+        assert not [path for path in (site.home / "files").rglob("*") if path.is_file()]
+        site.command("restore", toured.backup)
+
+
+def _story(folder):
+    (folder / "story.txt").write_text("Rain fell in Oslo.")
+    return folder / "story.txt"

@@ -1,0 +1,1 @@
+"""Erasing a project, a document, a sentence or a geolocated user, files included."""
