@@ -1,20 +1,14 @@
 """Working through many rows quickly, without holding the database for long."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
 from typing import Any, TypeVar
 
 from django.db import connection
 from django.db.models import Model, QuerySet
 
+from modeling.batches import BATCH
+
 Item = TypeVar("Item")
-BATCH = 2_000
-
-
-def batches(items: Iterable[Item], size: int = BATCH) -> Iterator[list[Item]]:
-    remaining = iter(items)
-    while batch := list(islice(remaining, size)):
-        yield batch
 
 
 def pages(rows: QuerySet[Any, Item], size: int = BATCH) -> Iterator[list[Item]]:

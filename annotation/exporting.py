@@ -84,15 +84,16 @@ class _Labels:
         self.members: dict[int, Member] = {}
 
     def add_gold(self) -> None:
-        for row, items in self._of(GoldItem.objects.order_by("verb_start"), "use", *_VERB_LABEL):
+        for row, items in self._of(GoldItem.objects.order_by("verb_start"), "use", "made_from", *_VERB_LABEL):
             row.gold, row.gold_use = _verb_labels(row, items), items[0].use
+            row.gold_made_from = tuple(sorted(self._member(pk).name for pk in items[0].made_from))
 
     def add_resolutions(self) -> None:
         settled = Resolution.objects.filter(state__in=Resolution.SETTLED).order_by("verb_start")
         for row, items in self._of(settled, "member", *_VERB_LABEL):
             # A model's labels stay apart from people's.
             for name, is_model in ((RESOLVED, False), (f"{RESOLVED} by a model", True)):
-                if theirs := [item for item in items if self._member(item).is_model == is_model]:
+                if theirs := [item for item in items if self._member(item.member).is_model == is_model]:
                     row.answers += (FileAnswer(name, _verb_labels(row, theirs), is_model),)
 
     def add_answers(self) -> None:
@@ -106,12 +107,14 @@ class _Labels:
             Decision.objects.order_by("pk"), "member", "events", "created_at", "last_answer_id"
         ):
             for item in decisions:
-                late = {self._member(a).name for a in answers_of.get(row.text, ()) if a.id > item.last_answer_id}
+                late = {self._member(a.member).name for a in answers_of.get(row.text, ()) if a.id > item.last_answer_id}
                 events = _events(row, item.events)
-                row.decisions += (FileDecision(self._member(item).name, events, item.created_at, (*sorted(late),)),)
+                row.decisions += (
+                    FileDecision(self._member(item.member).name, events, item.created_at, (*sorted(late),)),
+                )
         by_people = Flag.objects.filter(member__isnull=False).order_by("pk")
         for row, flags in self._of(by_people, "member", "note", "is_open", "created_at"):
-            row.flags = tuple(FileFlag(self._member(f).name, f.note, f.is_open, f.created_at) for f in flags)
+            row.flags = tuple(FileFlag(self._member(f.member).name, f.note, f.is_open, f.created_at) for f in flags)
 
     def _of(self, items: QuerySet[Any], *fields: str) -> Iterator[tuple[LabelledSentence, list[Any]]]:
         by_sentence = defaultdict(list)
@@ -120,13 +123,13 @@ class _Labels:
         # People go on labelling during an export, so a sentence may have joined `sentences` since the page was read.
         return ((self.rows[pk], found) for pk, found in by_sentence.items() if pk in self.rows)
 
-    def _member(self, item: Any) -> Member:
-        if item.member not in self.members:
+    def _member(self, pk: int) -> Member:
+        if pk not in self.members:
             self.members = self.project.members.in_bulk()
-        return self.members[item.member]
+        return self.members[pk]
 
     def _answer(self, row: LabelledSentence, answer: Any) -> FileAnswer:
-        member, events = self._member(answer), _events(row, answer.events)
+        member, events = self._member(answer.member), _events(row, answer.events)
         suggestion = None if answer.suggestion is None else _events(row, answer.suggestion)
         return FileAnswer(
             member.name, events, member.is_model, answer.kind, answer.created_at, answer.seconds, suggestion

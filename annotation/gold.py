@@ -6,10 +6,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from django.db import transaction
 from django.db.models import Count
 
-from annotation.bulk import batches
 from annotation.events import EventLabel, Verdict
 from annotation.models import GoldItem, Project, Resolution, Sentence
 from annotation.queue.tasks import recount
+from modeling.batches import batches
 from modeling.errors import SituateError
 
 PRACTICE_SENTENCES = 10

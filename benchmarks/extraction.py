@@ -2,10 +2,7 @@
 
 import argparse
 import json
-import os
 import random
-import subprocess
-import sys
 import tempfile
 import time
 from collections import Counter, defaultdict, deque
@@ -16,7 +13,7 @@ from typing import Any
 from annotation.formats import read_labels
 from benchmarks import place_corpora
 from benchmarks.data import DATA
-from benchmarks.site import MANAGE, Site
+from benchmarks.site import Site
 from modeling.events.records import Story
 from modeling.events.types import starter_types
 from modeling.places.gazetteer import Gazetteer
@@ -87,9 +84,9 @@ def short_stories(count: int) -> Iterator[dict[str, str]]:
 
 def extract_as_a_job(file: str) -> None:
     """In one process, as one worker would take all the parts."""
-    from annotation.bulk import batches
     from annotation.importing.texts import add_documents, document_digest
     from annotation.projects import create_project
+    from modeling.batches import batches
     from modeling.reading import read_documents
     from webapp.events.runs import start_extraction
     from webapp.jobs.runner import run
@@ -115,20 +112,10 @@ def memory(sizes: list[int]) -> dict[str, Any]:
             with file.open("w") as lines:
                 lines.writelines(json.dumps(story) + "\n" for story in short_stories(size))
             figures[f"{size:,} stories"] = {
-                "command": _cost(site, "extract", str(file), "--type", "all"),
-                "job": _cost(site, "shell", "-v0", "-c", RUN_AS_A_JOB.format(str(file))),
+                "command": site.cost("extract", str(file), "--type", "all"),
+                "job": site.cost("shell", "-v0", "-c", RUN_AS_A_JOB.format(str(file))),
             }
     return figures
-
-
-def _cost(site: Site, *arguments: str) -> dict[str, float]:
-    started = time.perf_counter()
-    process = subprocess.Popen([sys.executable, MANAGE, *arguments], env=site.environment, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise RuntimeError(f"{arguments[0]} failed")
-    seconds = {"cpu_s": usage.ru_utime + usage.ru_stime, "wall_s": time.perf_counter() - started}
-    return {"peak_mb": round(usage.ru_maxrss / 1024)} | {name: round(value, 1) for name, value in seconds.items()}
 
 
 def main() -> None:

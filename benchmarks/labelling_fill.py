@@ -5,11 +5,12 @@ import json
 from django.db import transaction
 from django.utils import timezone
 
-from annotation.bulk import batches, insert_rows
+from annotation.bulk import insert_rows
 from annotation.importing.texts import NewSentence, add_sentences
 from annotation.models import Answer, Assignment, Member, Resolution, Task
 from annotation.models.texts import digest, pack_offsets
 from benchmarks.labelling_workload import corpus_json
+from modeling.batches import batches
 from modeling.text import tokenise
 
 EVENTS = json.dumps([{"verb": [0, 1], "verdict": "no_location", "locations": []}])

@@ -12,11 +12,12 @@ from django.db import connection, transaction
 from django.db.models import Model
 from django.utils import timezone
 
-from annotation.bulk import batches, insert_rows
+from annotation.bulk import insert_rows
 from annotation.events import EventLabel
 from annotation.models import Answer, Flag, GoldItem, Project, Resolution, Sentence, Task
 from annotation.models.texts import digest, pack_offsets
 from annotation.projects import create_project
+from modeling.batches import batches
 from modeling.spans import Span
 
 TEXT = (

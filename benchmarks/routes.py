@@ -1,6 +1,7 @@
 """Every route of the site, and its address in a project that a Tour has filled. Needs Django's settings."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
 from urllib.parse import urlencode
@@ -34,6 +35,9 @@ QUERIES = {
     "place_candidates_frame": {"name": "Lagos"},
     "api_place_search": {"q": "Lagos"},
     "export_labels": {"format": "situate"},
+    "compare_versions": {"old": "{linker}", "new": "{linker}"},
+    "gold_comparisons": {"annotator": "{member}"},
+    "api_gold_comparisons": {"annotator": "{member}"},
     "erase": {"search": "story-1"},
 }
 
@@ -44,21 +48,22 @@ def routes() -> dict[str, str]:
 
 
 def address(name: str, made: Mapping[str, Any]) -> str:
-    pattern = routes()[name]
+    """Anything that `made` lacks gets the id 0."""
+    pattern, made = routes()[name], defaultdict(int, made)
     owner = next((thing for part, thing in OWNERS.items() if part in pattern), "")
     values = {
         "project": made["project"],
-        "pk": made.get(owner, 0),
-        "old": made.get("linker", 0),
-        "key": made.get("upload", 0),
-        "import_id": made.get("place_import", 0),
+        "pk": made[owner],
+        "old": made["linker"],
+        "key": made["upload"],
+        "import_id": made["place_import"],
         "name": NAMES.get(name),
         "kind": "sentence",
         "extension": "csv",
         "purpose": "linker",
         "secret": "unknown",
     }
-    query = dict.fromkeys(["old", "new"], values["old"]) if name == "compare_versions" else QUERIES.get(name, {})
+    query = {key: value.format_map(made) for key, value in QUERIES.get(name, {}).items()}
     path = re.sub(r"<\w+:(\w+)>", lambda part: str(values[part[1]]), pattern)
     return f"/{path}?{urlencode(query)}".rstrip("?")
 

@@ -122,6 +122,16 @@ class Site:
                 raise RuntimeError("Situate did not start.")
             yield link
 
+    def cost(self, *arguments: object) -> dict[str, float]:
+        """The time and peak memory of a command."""
+        started = time.perf_counter()
+        process = subprocess.Popen(self.line(*arguments), env=self.environment, stdout=subprocess.DEVNULL)
+        _, status, usage = os.wait4(process.pid, 0)
+        if status:
+            raise RuntimeError(f"{arguments[0]} failed")
+        cpu, wall = usage.ru_utime + usage.ru_stime, time.perf_counter() - started
+        return {"peak_mb": round(usage.ru_maxrss / 1024), "cpu_s": round(cpu, 1), "wall_s": round(wall, 1)}
+
     def sign_in_link(self) -> str:
         return urlsplit(self.command("sign_in_link").stdout.strip()).path
 

@@ -33,7 +33,7 @@ class Tour:
         made["linker"] = self._job("train bilstm", "models/", kind="bilstm", **training)["version"]
         self._job("corpus statistics", "models/experiments/corpus/")
         self._post("try a sentence", "models/try/", text="Police raided a depot in Lagos.")
-        made["member"] = self._get("members/")[0]["id"]
+        made["member"] = self._get("members/")[1]["id"]
         made["sentence"] = self._get("sentences/")["results"][0]["id"]
         with self.inputs.points.open("rb") as file:
             preview = self.lead.call("POST", f"/projects/{self.project}/data/", files={"file": file})

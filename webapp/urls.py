@@ -30,5 +30,5 @@ urlpatterns = [
     path("admin/login/", SignIn.as_view(redirect_authenticated_user=False), name="admin_sign_in"),
     path("admin/", admin.site.urls),
     path("api/schema/", SpectacularAPIView.as_view(), name="api_schema"),
-    path("api/", SpectacularSwaggerSplitView.as_view(url_name="api_schema"), name="api_docs"),
+    path("api/", SpectacularSwaggerSplitView.as_view(url_name="api_schema", template_name="api.html"), name="api_docs"),
 ]

@@ -48,6 +48,7 @@ class LabelledSentence:
     answers: tuple[FileAnswer, ...] = ()
     gold: Events = ()
     gold_use: str = "test"
+    gold_made_from: tuple[str, ...] = ()  # the annotators whom it cannot score
     earlier_answers: tuple[FileAnswer, ...] = ()
     decisions: tuple[FileDecision, ...] = ()
     flags: tuple[FileFlag, ...] = ()

@@ -44,6 +44,7 @@ def read(record: Json, reading: Reading) -> Iterator[LabelledSentence]:
         answers=tuple(_answer(text, answer) for answer in objects(record, "answers")),
         gold=_events(text, gold.get("events")) if gold else (),
         gold_use=choice(gold, "use", GOLD_USES, "test"),
+        gold_made_from=_annotators(gold, "made_from"),
         earlier_answers=tuple(_answer(text, answer) for answer in objects(record, "earlier_answers")),
         decisions=tuple(_decision(text, decision) for decision in objects(record, "decisions")),
         flags=tuple(
@@ -72,6 +73,8 @@ def write_all(sentences: Iterator[LabelledSentence]) -> Iterator[Json]:
         line: Json = {"text": sentence.text, "answers": [*map(_answer_json, sentence.answers)], "format": FORMAT}
         if sentence.gold:
             line["gold"] = {"use": sentence.gold_use, "events": _events_json(sentence.gold)}
+            if sentence.gold_made_from:
+                line["gold"]["made_from"] = sentence.gold_made_from
         if sentence.earlier_answers:
             line["earlier_answers"] = [*map(_answer_json, sentence.earlier_answers)]
         if sentence.decisions:
@@ -133,11 +136,15 @@ def _answer(text: str, answer: Json) -> FileAnswer:
 
 
 def _decision(text: str, decision: Json) -> FileDecision:
-    late = decision.get("late") or []
-    if not isinstance(late, list):
-        raise SituateError('"late" must be a list of annotators.')
     events = _events(text, decision.get("events"))
-    return FileDecision(_name(decision, "reviewer"), events, moment(decision), tuple(map(str, late)))
+    return FileDecision(_name(decision, "reviewer"), events, moment(decision), _annotators(decision, "late"))
+
+
+def _annotators(record: Json, key: str) -> tuple[str, ...]:
+    names = record.get(key) or []
+    if not isinstance(names, list):
+        raise SituateError(f'"{key}" must be a list of annotators.')
+    return tuple(person(str(name)) for name in names)
 
 
 def _document(document: Json) -> Document:

@@ -9,7 +9,6 @@ from pathlib import Path
 
 from django.utils import timezone
 
-from annotation.bulk import batches
 from annotation.events import EventLabel, Verdict
 from annotation.formats import FileAnswer, LabelFile, LabelledSentence, Report, read_labels
 from annotation.formats.fields import LONGEST_NAME
@@ -21,6 +20,7 @@ from annotation.labels import decide, store_answers
 from annotation.models import Answer, Decision, Flag, GoldItem, Member, Project, Sentence
 from annotation.models.texts import digest, pack_offsets
 from annotation.queue.tasks import recount
+from modeling.batches import batches
 from modeling.progress import Progress, portion, silent
 from modeling.spans import Tokenised
 
@@ -184,10 +184,10 @@ class _Store:
     def _add_gold(self, items: dict[int, _Stored]) -> None:
         items = {pk: item for pk, item in items.items() if item.row.gold}
         existing: dict[int, list[EventLabel]] = defaultdict(list)
-        uses = {}
+        uses, makers = {}, {}
         for gold in GoldItem.objects.filter(sentence__in=list(items)):
             existing[gold.sentence_id].append(gold.label)
-            uses[gold.sentence_id] = gold.use
+            uses[gold.sentence_id], makers[gold.sentence_id] = gold.use, gold.made_from
         changes: dict[str, dict[int, Events]] = defaultdict(dict)
         for pk, item in items.items():
             before, given = tuple(sorted(existing[pk])), item.convert(item.row.gold)
@@ -199,9 +199,11 @@ class _Store:
                     item.report.left_out(item.row.place, "The project has other gold for this verb, which stays.")
             if after != before or use != uses.get(pk, use):
                 changes[use][pk] = after
+                stays = makers[pk] if set(before) & set(after) else []
+                makers[pk] = [*stays, *(self._member(name).pk for name in item.row.gold_made_from)]
                 self.imported.added["gold"] += len(set(after) - set(before)) if use == uses.get(pk) else len(after)
         for use, labels in changes.items():
-            set_gold(self.project, labels, use)
+            set_gold(self.project, labels, use, makers)
 
     def _add_decisions(self, item: _Stored) -> None:
         if decided := [decision.labels for decision in item.sentence.decisions.all()]:

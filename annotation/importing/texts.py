@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 import orjson
 from django.db import connection, transaction
 
-from annotation.bulk import batches, insert_rows
+from annotation.bulk import insert_rows
 from annotation.models import Document, Project, Sentence
 from annotation.models.texts import digest
 from annotation.queue.tasks import add_tasks
 from modeling import reading
+from modeling.batches import batches
 from modeling.spans import Tokenised
 
 

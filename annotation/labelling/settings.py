@@ -26,7 +26,7 @@ SECTIONS = {
     "Project": ["name", "guidelines"],
     "Verbs": ["verb_source", "verb_dictionary"],
     "Queue": ["order", "answers_per_sentence", "overlap_percent", "lease_minutes"],
-    "Suggestions": ["suggestions", "withheld_percent"],
+    "Suggestions": ["suggestions", "withheld_percent", "retrain_every"],
     "Practice and hidden checks": ["pass_percent", "check_percent", "warning_percent", "pause_on_warning"],
 }
 FIELDS = [name for names in SECTIONS.values() for name in names]

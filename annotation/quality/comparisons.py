@@ -7,9 +7,9 @@ from typing import Any, NamedTuple, TypeVar
 
 from django.db.models import QuerySet
 
-from annotation.bulk import batches
 from annotation.events import EventLabel, Verdict
 from annotation.models import Answer, GoldItem, Member, Project
+from modeling.batches import batches
 from modeling.scores import Score, score_item, total
 
 MOST_ANSWERS = 8_000  # what a page can compare in a fraction of a second

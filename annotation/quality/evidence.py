@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from annotation.bulk import batches
 from annotation.events import EventLabel
 from annotation.models import Member, Project, Sentence
 from annotation.quality.comparisons import Comparison, against_gold, is_event
@@ -11,6 +10,7 @@ from annotation.quality.pairs import Shared, shared_answers, shared_sentence_ids
 from annotation.quality.report import Json, periods
 from annotation.quality.warnings import rolling_score
 from annotation.review.wording import outcome
+from modeling.batches import batches
 from modeling.spreadsheets import csv_chunks
 
 

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, QuerySet
 
-from annotation.bulk import batches
 from annotation.events import EventLabel, Verdict
 from annotation.gold import set_gold
 from annotation.labels import by_verb
 from annotation.models import Answer, GoldItem, Member, Project, Resolution
 from annotation.queue.relabelling import pending_relabelling, request_relabelling
+from modeling.batches import batches
 from modeling.errors import SituateError
 
 LARGEST_SAMPLE = 5_000

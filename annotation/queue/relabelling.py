@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from django.db import transaction
 from django.db.models import QuerySet
 
-from annotation.bulk import batches
 from annotation.models import Answer, Assignment, Member
 from annotation.queue.tasks import release_leases
+from modeling.batches import batches
 
 
 @transaction.atomic

@@ -8,9 +8,9 @@ from django.db.models import Case, F, QuerySet, Value, When
 from django.db.models.functions import Random
 from django.db.models.lookups import LessThan
 
-from annotation.bulk import batches
 from annotation.models import Answer, Assignment, GoldItem, Preparation, Project, Task
 from annotation.queue.tasks import UNRANKED, end_leases, lock_queue, lot, recount, rewind
+from modeling.batches import batches
 
 STRETCH = 10_000  # tasks changed in one transaction, so that labelling goes on meanwhile
 _OVERLAP = {"answers_per_sentence", "overlap_percent"}

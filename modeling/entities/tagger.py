@@ -1,6 +1,5 @@
 """The tagger: the linker's encoder and training loop, with a label for each word."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -67,7 +66,7 @@ class Tagger:
         progress("Loading the encoder")
         torch.manual_seed(settings.seed)
         encoder = TokenEncoder.pretrained(settings.encoder, len(LABELS))
-        _freeze_lowest_layers(encoder)
+        encoder.freeze_below(FROZEN_SHARE)
         progress("Learning which words can be names")
         screen = Screen.fit(encoder, posts)
         tagger = cls(encoder, screen, settings, [], tuple(kind for kind in TYPES if kind not in kinds))
@@ -151,11 +150,3 @@ def decode(chances: NDArray[np.float32]) -> list[Range]:
         if kinds.max() >= LEAST_CHANCE:
             found.append((start, end, KINDS[kinds.argmax()]))
     return found
-
-
-def _freeze_lowest_layers(encoder: TokenEncoder) -> None:
-    frozen = int(encoder.transformer.config.num_hidden_layers * FROZEN_SHARE)
-    for name, parameter in encoder.transformer.named_parameters():
-        layer = re.search(r"\.(\d+)\.", name)
-        if name.startswith("embeddings.") or (layer and int(layer[1]) < frozen):
-            parameter.requires_grad_(False)

@@ -6,6 +6,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
+from modeling.batches import batches
 from modeling.linking.answers import Scores, decode
 from modeling.linking.calibration import calibrated
 from modeling.linking.cards import Card
@@ -38,8 +39,7 @@ class Linker(ABC):
 
         A Doc must come from `modeling.text.parse`, with the tagger, parser and entities on.
         """
-        remaining = iter(sentences)
-        while chunk := list(islice(remaining, SENTENCES_AT_ONCE)):
+        for chunk in batches(sentences, SENTENCES_AT_ONCE):
             asked = [(sentence, verb) for sentence, verbs in chunk for verb in verbs]
             answers = iter(self.answer(questions(asked, cache)))
             yield from (list(islice(answers, len(verbs))) for _, verbs in chunk)

@@ -13,13 +13,14 @@ from scipy.special import log_expit, softmax
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import SGDClassifier
 
+from modeling.batches import batches
 from modeling.distance import NEAR_KM, kilometres
 from modeling.errors import SituateError
 from modeling.progress import Progress, portion, silent
 from modeling.user_geolocation.cities import cities_near
 from modeling.user_geolocation.geolocator import DEFAULTS, Answers, Geolocator, Settings
 from modeling.user_geolocation.regions import Floats, Integers, Regions, usual_size
-from modeling.user_geolocation.users import Point, User, batches
+from modeling.user_geolocation.users import Point, User
 
 EPOCHS = 5
 USERS_PER_STEP = 5_000

@@ -5,11 +5,12 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Self
 
+from modeling.batches import batches
 from modeling.entities.labels import TYPES
 from modeling.places.place import Place
 from modeling.progress import Progress, silent
 from modeling.user_geolocation.cities import cities_near
-from modeling.user_geolocation.users import Point, User, batches, position
+from modeling.user_geolocation.users import Point, User, position
 
 FOLDS = 5
 

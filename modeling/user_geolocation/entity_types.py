@@ -12,13 +12,14 @@ from scipy.sparse import csr_array, diags_array
 from scipy.stats import entropy, rankdata
 from sklearn.linear_model import LogisticRegression
 
+from modeling.batches import batches
 from modeling.distance import kilometres
 from modeling.entities.labels import TYPES
 from modeling.progress import Progress, silent
 from modeling.user_geolocation.cities import cities_near, coordinates_of
 from modeling.user_geolocation.entity_places import Cities, EntityPlaces, Name, names_of
 from modeling.user_geolocation.regions import MIN_REGION_USERS, Regions
-from modeling.user_geolocation.users import Point, User, batches, position
+from modeling.user_geolocation.users import Point, User, position
 
 MIN_USERS = 5  # who mention an entity, for it to be measured or shown
 TOP_TYPES = 3

@@ -6,13 +6,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from modeling.batches import batches
 from modeling.distance import NEAR_KM, kilometres
 from modeling.progress import Progress, silent
 from modeling.scores import RESAMPLES
 from modeling.user_geolocation.cities import cities_near
 from modeling.user_geolocation.geolocator import Geolocator
 from modeling.user_geolocation.regions import Floats
-from modeling.user_geolocation.users import User, batches
+from modeling.user_geolocation.users import User
 
 METRICS = ("city", "country", "acc161", "median_km", "mean_km")
 

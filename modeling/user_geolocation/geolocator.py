@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar, NamedTuple, Self
 
+from modeling.batches import batches
 from modeling.errors import SituateError
 from modeling.progress import Progress, silent
 from modeling.user_geolocation import storage
 from modeling.user_geolocation.regions import MIN_REGION_USERS, Floats, Regions
-from modeling.user_geolocation.users import User, batches
+from modeling.user_geolocation.users import User
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from scipy.sparse import csr_array, vstack
 from scipy.special import expit, log_softmax, logit, softmax
 from sklearn.linear_model import LogisticRegression
 
+from modeling.batches import batches
 from modeling.distance import NEAR_KM, kilometres
 from modeling.progress import Progress, portion, silent
 from modeling.user_geolocation.evidence import Evidence
@@ -18,7 +19,7 @@ from modeling.user_geolocation.features import Phrases, Rows, hashed, keys_of, n
 from modeling.user_geolocation.geolocator import DEFAULTS, Answers, Geolocator, Settings
 from modeling.user_geolocation.place_names import place_names
 from modeling.user_geolocation.regions import Floats, Integers, Regions, usual_size
-from modeling.user_geolocation.users import Point, User, batches
+from modeling.user_geolocation.users import Point, User
 
 MAX_WORDS = 300_000
 FOLDS = 5

@@ -11,13 +11,14 @@ from pathlib import Path
 
 import numpy as np
 
+from modeling.batches import batches
 from modeling.errors import SituateError
 from modeling.progress import Progress, portion, silent
 from modeling.reading import Place, ReadOptions, coordinates, members
 from modeling.user_geolocation.cities import cities_near, look_swapped
 from modeling.user_geolocation.layouts import records
 from modeling.user_geolocation.records import Meaning, Record
-from modeling.user_geolocation.users import SPLITS, Point, User, batches
+from modeling.user_geolocation.users import SPLITS, Point, User
 
 MIN_GEOTAGS = 10
 MAX_USER_CHARACTERS = 200

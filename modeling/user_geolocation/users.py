@@ -1,9 +1,8 @@
 """A user with their posts, and the split that they belong to."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from typing import NamedTuple
 
 from modeling.entities.labels import Entity
@@ -50,9 +49,3 @@ def position(user_id: str, salt: str = "") -> float:
 def default_split(user_id: str) -> str:
     """For users who came without one. Models calibrate by cross-validation, so none is kept for development."""
     return "test" if position(user_id) < TEST_SHARE else "train"
-
-
-def batches(users: Iterable[User], size: int = 1_000) -> Iterator[list[User]]:
-    stream = iter(users)
-    while batch := list(islice(stream, size)):
-        yield batch

@@ -6,9 +6,9 @@ from collections.abc import Collection, Mapping, Sequence
 from django.db import transaction
 from django.db.models import F
 
-from annotation.bulk import batches
 from annotation.models import Member, Project
 from annotation.queue.tasks import lock_queue
+from modeling.batches import batches
 from modeling.errors import SituateError
 from modeling.events.corrections import ANY_GUESS, Corrections, joint_confidence, name_key, settle
 from modeling.places.gazetteer import Gazetteer

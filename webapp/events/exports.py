@@ -8,8 +8,9 @@ import orjson
 from django.db.models import Count, Q
 from django.http import HttpResponseBase
 
-from annotation.bulk import batches, pages
+from annotation.bulk import pages
 from annotation.responses import attachment
+from modeling.batches import batches
 from modeling.events.records import date_origin
 from modeling.spreadsheets import csv_chunks
 from webapp import maps

@@ -51,7 +51,6 @@ def check_administrator(member: Member) -> None:
 
 
 def start_import(member: Member, file: UploadedFile, options: ReadOptions) -> Job:
-    check_administrator(member)
     upload = Upload.save(member.project_id, file)
     handler = "webapp.events.gazetteer.import_upload"
     return control.start(member.project, f"Add places from {upload.name}", handler, key=upload.key, **asdict(options))

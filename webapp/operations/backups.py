@@ -22,7 +22,8 @@ from django.db import connection, models, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.transaction import get_connection
 
-from annotation.bulk import BATCH, batches, insert_rows
+from annotation.bulk import insert_rows
+from modeling.batches import BATCH, batches
 from modeling.errors import SituateError
 from modeling.progress import Progress, silent
 

@@ -18,7 +18,6 @@ def health(request: HttpRequest) -> HttpResponse:
     return JsonResponse(works, status=200 if all(works.values()) else 503)
 
 
-@require_safe
 def status(request: HttpRequest) -> HttpResponse:
     if not signed_in(request).is_superuser:
         raise PermissionDenied("This page is for the site's administrators.")

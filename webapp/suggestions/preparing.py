@@ -7,10 +7,10 @@ from itertools import islice
 
 from django.db import transaction
 
-from annotation.bulk import batches
 from annotation.events import EventLabel
 from annotation.models import GoldItem, Preparation, Project, Task
 from annotation.queue.tasks import lock_queue, rewind, with_verbs
+from modeling.batches import batches
 from modeling.linking.linker import Linker
 from modeling.linking.spelling import plain
 from modeling.progress import Progress

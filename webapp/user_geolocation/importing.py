@@ -7,10 +7,11 @@ from pathlib import Path
 
 import orjson
 
-from annotation.bulk import batches, insert_rows
+from annotation.bulk import insert_rows
 from annotation.importing.texts import Turns
 from annotation.models import Project
 from annotation.models.texts import digest
+from modeling.batches import batches
 from modeling.entities.labels import LabelledPost
 from modeling.progress import Progress, silent
 from modeling.reading import ReadOptions

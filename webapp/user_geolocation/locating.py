@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from annotation.bulk import batches
 from annotation.models import Project
+from modeling.batches import batches
 from modeling.errors import SituateError
 from modeling.progress import Progress
 from modeling.user_geolocation import privacy

@@ -11,10 +11,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from annotation.events import EventLabel, Verdict
+from annotation.exporting import export_labels
 from annotation.formats import FileAnswer, FileDecision, FileFlag, LabelledSentence, read_labels, write_labels
+from annotation.gold import make_gold
+from annotation.importing import import_labels
+from annotation.projects import create_project
 from modeling.errors import SituateError
 from modeling.reading import Document
 from modeling.spans import Span
+from tests import making
 
 FORMATS = ["situate", "prodigy", "label-studio", "doccano"]
 WORDS = ["Homs", "took", "🔥🇸🇾", "Ségou", "東京", '"', "\\n", "=1", "e\u0301", "{{x}}"]
@@ -128,3 +133,12 @@ def test_any_value_in_any_field_is_read_or_refused_and_never_crashes(path, forma
         assert all(sentence.text[start:end].strip() for sentence in read for start, end in sentence.spans())
         assert all(b"".join(write_labels(read, other)) or not read for other in ("situate", "prodigy"))
     assert 0 < refused < 500
+
+
+def test_gold_still_does_not_score_its_author_after_a_round_trip(annotator, tmp_path):
+    sentence = making.sentence(annotator.project, "Jets hit Idlib")
+    make_gold(sentence, "test", making.answer(annotator, sentence, making.label(sentence, "hit", "Idlib")).pk)
+    (tmp_path / "a.jsonl").write_bytes(b"".join(export_labels(annotator.project)))
+    copy = create_project("Copy")
+    import_labels(copy, tmp_path / "a.jsonl")
+    assert copy.gold_items.get().made_from == [copy.members.get(name="annotator").pk]

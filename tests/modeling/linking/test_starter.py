@@ -83,6 +83,6 @@ def test_the_starter_never_learned_a_gold_or_development_sentence(real_data):
     from benchmarks.linking_corpus import load_corpus
 
     corpus, card = load_corpus(), starter().card
-    assert card.unseen(corpus.gold + corpus.dev) == corpus.gold + corpus.dev
-    assert card.unseen(corpus.train) == []
+    assert len(card.unseen(corpus.gold + corpus.dev)) == len(corpus.gold + corpus.dev)
+    assert len(card.unseen(corpus.train)) == 0
     assert not card.has_learned(RUNNING_EXAMPLE)

@@ -22,7 +22,7 @@ def fit_line(progress=lambda *_, **__: None, target=3.0):
         kinds.add(outputs.dtype)
         return ((outputs - target * inputs) ** 2).mean()
 
-    history = fit(network, ITEMS, [1] * len(ITEMS), loss, Schedule(10, 8, 0.6), lambda: {"dev_f1": 0.5}, progress)
+    history = fit(network, ITEMS, [1] * len(ITEMS), loss, Schedule(20, 8, 0.4), lambda: {"dev_f1": 0.5}, progress)
     return network.weight.item(), history, kinds
 
 
@@ -31,7 +31,7 @@ def test_fit_learns_and_reports_each_epoch():
     slope, history, _ = fit_line(lambda _, fraction, **point: points.append(point))
     assert slope == pytest.approx(3, abs=0.1)
     assert history == [point for point in points if point]
-    assert [point["epoch"] for point in history] == list(range(1, 11))
+    assert [point["epoch"] for point in history] == list(range(1, 21))
     assert history[-1].keys() == {"epoch", "loss", "dev_f1"}
     assert fit_line()[0] == slope
 

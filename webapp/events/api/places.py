@@ -155,6 +155,7 @@ class PlaceImports(LeadView):
     @extend_schema(request=FileSerializer, responses={202: JobSerializer})
     def post(self, request: Request) -> Response:
         """Add a GeoNames dump or a table of places. For administrators."""
+        gazetteer.check_administrator(self.member)
         given = checked(FileSerializer, request.data)
         return accepted(gazetteer.start_import(self.member, given["file"], read_options(given)))
 

@@ -102,6 +102,7 @@ def change_focus(request: HttpRequest, member: Member) -> HttpResponse:
 
 @project_view(Role.LEAD, "POST")
 def add_places(request: HttpRequest, member: Member) -> HttpResponse:
+    gazetteer.check_administrator(member)
     upload, encoding = UploadForm(request.POST, request.FILES), EncodingForm(request.POST)
     if not (upload.is_valid() and encoding.is_valid()):
         raise SituateError("Choose a file that is not empty.")

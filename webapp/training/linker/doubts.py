@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from annotation.bulk import batches
 from annotation.events import EventLabel
 from annotation.models import Flag, Project, Resolution
 from annotation.models.texts import digest
+from modeling.batches import batches
 from modeling.spans import Span
 from webapp.training.models import ModelVersion
 
