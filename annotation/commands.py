@@ -1,5 +1,6 @@
 """What all of Situate's commands share: a ready database, progress on standard error, and plain errors."""
 
+import json
 import sys
 import time
 from collections.abc import Iterator
@@ -54,6 +55,10 @@ class SituateCommand(BaseCommand):
 
     def print_json(self, value: object) -> None:
         self.stdout.write(orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY, default=list).decode())
+
+    def print_line(self, line: dict[str, Any]) -> None:
+        """A user's own JSON again. It may hold numbers that are too large for orjson."""
+        self.stdout.write(json.dumps(line, ensure_ascii=False))
 
     def note(self, message: str) -> None:
         """Tell the person at the terminal, leaving standard output to the results."""

@@ -45,6 +45,14 @@ class EventLabel(NamedTuple):
         return self.verdict, covered(self.locations)
 
 
+def without_overlaps(labels: Iterable[EventLabel]) -> tuple[EventLabel, ...]:
+    """Annotators may draw one verb differently. An event wins over a dismissed verb, and then the later one."""
+    kept: list[EventLabel] = []
+    for label in sorted(labels, key=lambda label: label.verdict != Verdict.NOT_EVENT):
+        kept = [*(other for other in kept if not other.verb.overlaps(label.verb)), label]
+    return tuple(sorted(kept))
+
+
 def checked_events(values: object, length: int, unit: str = "tokens") -> tuple[EventLabel, ...]:
     """Event labels from untrusted JSON, in the order of their verbs."""
     if not isinstance(values, list) or not all(isinstance(value, dict) for value in values):

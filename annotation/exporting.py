@@ -9,7 +9,7 @@ from django.db.models import Exists, OuterRef, QuerySet, TextField
 from django.db.models.functions import Cast
 
 from annotation.bulk import pages
-from annotation.events import EventLabel, Verdict
+from annotation.events import EventLabel, Verdict, without_overlaps
 from annotation.formats import FileAnswer, FileDecision, FileFlag, LabelledSentence, write_labels
 from annotation.formats.records import Events
 from annotation.importing.texts import document_digest
@@ -40,7 +40,7 @@ def labelled_sentences(
     """With `resolved`, a sentence has at most one answer: the labels that count, without disputed or unsure ones."""
     sentences = project.sentences.all()
     if labelled_only:
-        counted = Resolution.objects.filter(state__in=Resolution.SETTLED) if resolved else Answer.objects.all()
+        counted = _counted() if resolved else Answer.objects.all()
         has = [Exists(rows.filter(sentence=OuterRef("pk"))) for rows in (counted, GoldItem.objects.all())]
         sentences = sentences.filter(has[0] | has[1])
     total, done = sentences.count(), 0
@@ -61,6 +61,10 @@ def labelled_sentences(
             labels.add_answers()
         yield from rows.values()
         done += len(page)
+
+
+def _counted() -> QuerySet[Resolution]:
+    return Resolution.objects.filter(state__in=Resolution.SETTLED).exclude(verdict=Verdict.UNSURE)
 
 
 def _documents(sentences: QuerySet[Sentence]) -> dict[int, reading.Document]:
@@ -86,15 +90,17 @@ class _Labels:
     def add_gold(self) -> None:
         for row, items in self._of(GoldItem.objects.order_by("verb_start"), "use", "made_from", *_VERB_LABEL):
             row.gold, row.gold_use = _verb_labels(row, items), items[0].use
-            row.gold_made_from = tuple(sorted(self._member(pk).name for pk in items[0].made_from))
+            makers = [*map(self._member, items[0].made_from)]
+            row.gold_made_from = tuple(sorted(member.name for member in makers))
+            row.gold_is_model = bool(makers) and all(member.is_model for member in makers)
 
     def add_resolutions(self) -> None:
-        settled = Resolution.objects.filter(state__in=Resolution.SETTLED).order_by("verb_start")
+        settled = _counted().order_by("verb_start")
         for row, items in self._of(settled, "member", *_VERB_LABEL):
             # A model's labels stay apart from people's.
             for name, is_model in ((RESOLVED, False), (f"{RESOLVED} by a model", True)):
                 if theirs := [item for item in items if self._member(item.member).is_model == is_model]:
-                    row.answers += (FileAnswer(name, _verb_labels(row, theirs), is_model),)
+                    row.answers += (FileAnswer(name, without_overlaps(_verb_labels(row, theirs)), is_model),)
 
     def add_answers(self) -> None:
         answers_of = {}

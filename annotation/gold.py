@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from django.db import transaction
 from django.db.models import Count
 
-from annotation.events import EventLabel, Verdict
+from annotation.events import EventLabel, Verdict, without_overlaps
 from annotation.models import GoldItem, Project, Resolution, Sentence
 from annotation.queue.tasks import recount
 from modeling.batches import batches
@@ -54,7 +54,7 @@ def make_gold(sentence: Sentence, use: str, answer: int | None = None) -> None:
         labels, makers = list(chosen.labels), [chosen.member_id]
     else:
         settled = sentence.resolutions.filter(state__in=Resolution.SETTLED)
-        labels = [resolution.label for resolution in settled]
+        labels = list(without_overlaps(resolution.label for resolution in settled))
         makers = [row.member_id for row in (*sentence.answers.all(), *sentence.decisions.all())]
     sure = [label for label in labels if label.verdict != Verdict.UNSURE]
     if not sure:

@@ -74,13 +74,16 @@ def _decisions(sentence_ids: list[int]) -> QuerySet[Decision]:
 
 
 def _resolutions(answers: Iterable[Answer], decisions: Iterable[Decision]) -> Iterator[Resolution]:
-    given = by_verb(answers)
+    given = by_verb(answer for answer in answers if answer.kind != Answer.Kind.PRACTICE)
     decided = {
         (decision.sentence_id, label.verb): (decision, label)
         for decision in sorted(decisions, key=lambda decision: decision.pk)
         for label in decision.labels
     }
-    for item in sorted(given.keys() | decided.keys()):
+    items, verbs = sorted(given.keys() | decided.keys()), defaultdict(list)
+    for sentence_id, verb in items:
+        verbs[sentence_id].append(verb)
+    for item in items:
         votes = given.get(item, [])
         origin: Answer | Decision
         if item in decided:
@@ -89,7 +92,8 @@ def _resolutions(answers: Iterable[Answer], decisions: Iterable[Decision]) -> It
             state = Resolution.State.LATE if late else Resolution.State.DECIDED
         else:
             origin, label = votes[0]
-            state = _state([vote for _, vote in votes])
+            is_drawn_otherwise = sum(map(label.verb.overlaps, verbs[origin.sentence_id])) > 1  # "took", "took over"
+            state = Resolution.State.DISPUTED if is_drawn_otherwise else _state([vote for _, vote in votes])
         yield Resolution(
             project_id=origin.project_id,
             sentence_id=origin.sentence_id,

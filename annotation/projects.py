@@ -21,7 +21,7 @@ def create_project(name: str, lead: User | None = None) -> Project:
     name = name.strip()
     if not name or len(name) > LONGEST_NAME or not name.isprintable():
         raise SituateError(f"A project's name is one line of 1 to {LONGEST_NAME} characters.")
-    if _find(name):
+    if find_project(name):
         raise SituateError(f"There is already a project called “{name}”. Choose another name.")
     stem = slugify(anyascii(name))[:LONGEST_NAME] or "project"
     slug = _unused(stem, "{}-{}", lambda slug: Project.objects.filter(slug=slug).exists())
@@ -33,12 +33,12 @@ def create_project(name: str, lead: User | None = None) -> Project:
 
 def create_numbered_project(name: str, lead: User) -> Project:
     """For a ready-made project, which several people may each want a copy of."""
-    return create_project(_unused(name, "{} {}", lambda name: _find(name) is not None), lead)
+    return create_project(_unused(name, "{} {}", lambda name: find_project(name) is not None), lead)
 
 
 def project_named(name: str, *, create: bool = False) -> Project:
     """The project with this name or address, as commands name it."""
-    if project := _find(name.strip()):
+    if project := find_project(name):
         return project
     if create:
         return create_project(name)
@@ -92,7 +92,8 @@ def _keep_a_lead(leaving: Member) -> None:
         raise SituateError("A project needs a lead. Make someone else a lead first.")
 
 
-def _find(name: str) -> Project | None:
+def find_project(name: str) -> Project | None:
+    name = name.strip()
     return Project.objects.filter(name__iexact=name).first() or Project.objects.filter(slug=name).first()
 
 

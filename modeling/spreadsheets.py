@@ -16,6 +16,11 @@ def safe_cell(value: object) -> object:
     return value
 
 
+def shift_of(text: str) -> int:
+    """How far `safe_cell` moves the text, and so any offsets into it."""
+    return int(safe_cell(text) != text)
+
+
 def csv_chunks(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[str]:
     """A CSV file in pieces, to be encoded as UTF-8. Excel needs its byte-order mark to read accents."""
     buffer = io.StringIO()

@@ -1,5 +1,6 @@
 """doccano's JSONL, whose offsets count UTF-16 units."""
 
+import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
@@ -29,6 +30,7 @@ def read(record: Json, reading: Reading) -> Iterator[LabelledSentence]:
     # doccano exports unread rows and rows with nothing to mark alike.
     if marks or "annotator" in record:
         user = PurePosixPath(reading.place.file).name.partition(".json")[0]  # it names each file after its user
+        user = re.sub(r" ?\(\d+\)$|( -)? [Cc]opy( \d+)?$", "", user)  # and a second download is no second annotator
         attribute(sentence, record, events_of(text, marks.values(), links, reading), user or "doccano user")
     yield sentence
 

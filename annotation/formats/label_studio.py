@@ -87,6 +87,7 @@ def _add(
     sentence.answers = tuple(answer._replace(**timing) for answer in sentence.answers)  # type: ignore[arg-type]
     if annotation.get("ground_truth") is True:
         sentence.gold = events
+        sentence.gold_made_from = tuple(answer.annotator for answer in sentence.answers[-1:])
 
 
 def _mark(text: str, value: Json, reading: Reading) -> Mark:

@@ -99,8 +99,8 @@ def marks_of(events: Events) -> tuple[list[Mark], list[tuple[int, int]]]:
 
 
 def attributed(sentence: LabelledSentence) -> Iterator[tuple[Json, Events]]:
-    """Each answer and the gold, with the fields that say whose they are, which other tools pass through."""
-    for answer in sentence.answers:
+    """Each answer but practice, and the gold, with fields that say whose they are, which other tools pass through."""
+    for answer in (answer for answer in sentence.answers if answer.kind != "practice"):
         yield {"annotator": answer.annotator} | ({"model_labelled": True} if answer.is_model else {}), answer.events
     if sentence.gold:
         yield {"gold_use": sentence.gold_use}, sentence.gold

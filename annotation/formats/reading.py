@@ -121,6 +121,8 @@ def _merged(found: list[tuple[LabelledSentence, bool]], reading: Reading) -> lis
         if sentence is not row:
             if row.gold:
                 sentence.gold, sentence.gold_use = _joined(sentence.gold, row.gold, row.place, report), row.gold_use
+                sentence.gold_made_from += row.gold_made_from
+                sentence.gold_is_model |= row.gold_is_model
             sentence.offsets = sentence.offsets or row.offsets
             sentence.source = sentence.source or row.source
             sentence.story = sentence.story or row.story

@@ -49,6 +49,7 @@ class LabelledSentence:
     gold: Events = ()
     gold_use: str = "test"
     gold_made_from: tuple[str, ...] = ()  # the annotators whom it cannot score
+    gold_is_model: bool = False
     earlier_answers: tuple[FileAnswer, ...] = ()
     decisions: tuple[FileDecision, ...] = ()
     flags: tuple[FileFlag, ...] = ()

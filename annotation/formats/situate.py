@@ -45,6 +45,7 @@ def read(record: Json, reading: Reading) -> Iterator[LabelledSentence]:
         gold=_events(text, gold.get("events")) if gold else (),
         gold_use=choice(gold, "use", GOLD_USES, "test"),
         gold_made_from=_annotators(gold, "made_from"),
+        gold_is_model=gold.get("model_labelled") is True,
         earlier_answers=tuple(_answer(text, answer) for answer in objects(record, "earlier_answers")),
         decisions=tuple(_decision(text, decision) for decision in objects(record, "decisions")),
         flags=tuple(
@@ -75,6 +76,8 @@ def write_all(sentences: Iterator[LabelledSentence]) -> Iterator[Json]:
             line["gold"] = {"use": sentence.gold_use, "events": _events_json(sentence.gold)}
             if sentence.gold_made_from:
                 line["gold"]["made_from"] = sentence.gold_made_from
+            if sentence.gold_is_model:
+                line["gold"]["model_labelled"] = True
         if sentence.earlier_answers:
             line["earlier_answers"] = [*map(_answer_json, sentence.earlier_answers)]
         if sentence.decisions:

@@ -10,7 +10,7 @@ from annotation.formats import doccano, label_studio, prodigy, situate
 from annotation.formats.fields import Json
 from annotation.formats.marks import attributed
 from annotation.formats.records import LabelledSentence
-from modeling.spreadsheets import csv_chunks
+from modeling.spreadsheets import csv_chunks, shift_of
 
 Sentences = Iterator[LabelledSentence]
 
@@ -49,7 +49,7 @@ def _each(write: Callable[[LabelledSentence], Iterator[Json]], sentences: Senten
 
 def _csv_rows(sentence: LabelledSentence) -> Iterator[list[object]]:
     """A row for each label, or for each answer or sentence that has none."""
-    text, document = sentence.text, sentence.document
+    text, document, shift = sentence.text, sentence.document, shift_of(sentence.text)
     origin = [text, sentence.source, document.id if document else sentence.story, document and document.date]
     for whose, events in list(attributed(sentence)) or [({}, ())]:
         row = [*origin, whose.get("annotator"), "yes" if whose.get("model_labelled") else "", whose.get("gold_use")]
@@ -57,8 +57,16 @@ def _csv_rows(sentence: LabelledSentence) -> Iterator[list[object]]:
             yield row + [None] * (len(_CSV_HEADER) - len(row))
         for verb, verdict, spans in events:
             places = " | ".join(text[start:end] for start, end in spans)
-            offsets = orjson.dumps([*map(list, spans)]).decode()
-            yield [*row, text[verb.start : verb.end], *verb, verdict.value, places, offsets]
+            offsets = orjson.dumps([[start + shift, end + shift] for start, end in spans]).decode()
+            yield [
+                *row,
+                text[verb.start : verb.end],
+                verb.start + shift,
+                verb.end + shift,
+                verdict.value,
+                places,
+                offsets,
+            ]
 
 
 def _csv(sentences: Sentences) -> Iterator[bytes]:

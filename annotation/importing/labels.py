@@ -50,20 +50,22 @@ def store_labels(
         progress(f"Storing sentence {number * _BATCH + 1:,} of {total:,}", number * _BATCH / total)
         if as_gold:
             rows = [_as_gold(row, as_gold, file.report) for row in rows]
-        sentences = {digest(row.text): _new_sentence(row) for row in rows}
+        documents = {id(row.document): row.document for row in rows}  # a long one is hashed once, not per sentence
+        digests = {key: document and document_digest(document) for key, document in documents.items()}
+        sentences = {digest(row.text): _new_sentence(row, digests[id(row.document)]) for row in rows}
         with turns.take():
             store.add(rows, sentences)
     return store.imported
 
 
-def _new_sentence(row: LabelledSentence) -> NewSentence:
+def _new_sentence(row: LabelledSentence, document: bytes | None) -> NewSentence:
     tokens = row.tokenised or tokenised(row.text).cut_at(row.spans())
-    document = row.document and document_digest(row.document)
     return NewSentence(row.text, pack_offsets(tokens.offsets), row.source, row.story, document, row.start)
 
 
 def _as_gold(row: LabelledSentence, use: str, report: Report) -> LabelledSentence:
-    given = {event for answer in row.answers for event in answer.events}
+    answers = [answer for answer in row.answers if answer.kind != Answer.Kind.PRACTICE]
+    given = set({(event.verb, event.meaning): event for answer in answers for event in answer.events}.values())
     agreed = [
         event
         for event in given
@@ -73,6 +75,8 @@ def _as_gold(row: LabelledSentence, use: str, report: Report) -> LabelledSentenc
     gold = combined(gold, row.gold)
     if {event.verb for event in given} - {event.verb for event in gold}:
         report.left_out(row.place, "A label that is unsure, or that annotators disagree on, cannot be gold.")
+    if answers and all(answer.is_model for answer in answers) and not row.gold:
+        row = replace(row, gold_made_from=tuple(answer.annotator for answer in answers), gold_is_model=True)
     return replace(row, answers=(), earlier_answers=(), decisions=(), flags=(), gold=gold, gold_use=use)
 
 
@@ -200,7 +204,8 @@ class _Store:
             if after != before or use != uses.get(pk, use):
                 changes[use][pk] = after
                 stays = makers[pk] if set(before) & set(after) else []
-                makers[pk] = [*stays, *(self._member(name).pk for name in item.row.gold_made_from)]
+                names = item.row.gold_made_from or ("a model",) * item.row.gold_is_model
+                makers[pk] = [*stays, *(self._member(name, item.row.gold_is_model).pk for name in names)]
                 self.imported.added["gold"] += len(set(after) - set(before)) if use == uses.get(pk) else len(after)
         for use, labels in changes.items():
             set_gold(self.project, labels, use, makers)

@@ -39,7 +39,7 @@ class Turns:
             time.sleep(max(0.0, self.next_turn - time.monotonic()))
         with transaction.atomic():
             started = time.monotonic()
-            # Two imports into a project alternate. This lock does not hold up answers.
+            # Two imports into a project alternate.
             Project.objects.select_for_update(no_key=True).values("pk").get(pk=self.project.pk)
             yield
         self.next_turn = time.monotonic() + (time.monotonic() - started) / 2

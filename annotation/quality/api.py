@@ -7,10 +7,10 @@ from annotation.access import ProjectAPIView
 from annotation.models import Role
 from annotation.quality import evidence, inputs, relabelling, report, shapes
 from annotation.quality.comparisons import against_gold
-from annotation.quality.inputs import checked
 from annotation.quality.pairs import between_annotators
 from annotation.quality.progress import progress_of
 from annotation.quality.warnings import warnings_of
+from annotation.validation import checked
 
 
 @extend_schema(tags=["quality"])

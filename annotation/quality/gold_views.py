@@ -8,7 +8,7 @@ from annotation import gold
 from annotation.access import project_view
 from annotation.models import GoldItem, Member, Role
 from annotation.quality import inputs, relabelling
-from annotation.quality.inputs import checked
+from annotation.validation import checked
 from modeling.errors import SituateError
 
 

@@ -13,13 +13,6 @@ from annotation.quality.relabelling import LARGEST_SAMPLE
 from modeling.errors import SituateError
 
 
-def checked(shape: type[serializers.Serializer[Any]], data: object) -> dict[str, Any]:
-    given = shape(data=data)
-    if not given.is_valid():
-        raise SituateError(" ".join(f"“{name}”: {problems[0]}" for name, problems in given.errors.items()))
-    return dict(given.validated_data)
-
-
 def id_field(**options: Any) -> serializers.IntegerField:
     return serializers.IntegerField(min_value=0, max_value=LARGEST_ID, **options)
 

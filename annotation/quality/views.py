@@ -17,6 +17,7 @@ from annotation.quality.progress import progress_of
 from annotation.quality.report import Json
 from annotation.quality.warnings import warnings_of
 from annotation.responses import attachment, render_report
+from annotation.validation import checked
 
 PAGE = 50
 
@@ -56,7 +57,7 @@ def pairs(request: HttpRequest, member: Member) -> HttpResponseBase:
 
 @project_view(Role.REVIEWER)
 def gold_comparisons(request: HttpRequest, member: Member) -> HttpResponseBase:
-    filters = inputs.checked(inputs.BehindGold, request.GET)
+    filters = checked(inputs.BehindGold, request.GET)
     annotator = inputs.member_with(member.project, filters.pop("annotator"))
     rows = evidence.comparisons_of(annotator, **filters)
     if "download" in request.GET:
@@ -76,7 +77,7 @@ def gold_comparisons(request: HttpRequest, member: Member) -> HttpResponseBase:
 
 @project_view(Role.REVIEWER)
 def pair_comparisons(request: HttpRequest, member: Member) -> HttpResponseBase:
-    project, filters = member.project, inputs.checked(inputs.BehindPairs, request.GET)
+    project, filters = member.project, checked(inputs.BehindPairs, request.GET)
     pair = inputs.pair_of(project, filters)
     found = evidence.shared_by(project, filters["aspect"], pair, filters["show"])
     if "download" in request.GET:

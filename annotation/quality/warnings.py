@@ -3,7 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from annotation.models import Answer, Member, Project
+from django.db.models import Exists, OuterRef
+from django.urls import reverse
+
+from annotation.models import Answer, GoldItem, Member, Project
 from annotation.projects import set_paused
 from annotation.quality.comparisons import AgainstGold, Comparison, against_gold, compare
 from annotation.quality.links import behind_gold
@@ -56,7 +59,7 @@ def warnings_of(project: Project, scored: AgainstGold | None = None) -> list[Not
     sources = [
         _about_source(project, scored.members[weak.member_id], weak) for weak in weak_sources(scored.comparisons)
     ]
-    return [*_about_checks(project), *sources]
+    return [*_about_checks(project), *_about_supply(project), *sources]
 
 
 def _about_checks(project: Project) -> Iterator[Notice]:
@@ -69,6 +72,24 @@ def _about_checks(project: Project) -> Iterator[Notice]:
             )
             paused = " They are paused until a lead resumes them on the Team page." if member.is_paused else ""
             yield Notice(message + paused, behind_gold(project, member.pk, show="recent"))
+
+
+def _about_supply(project: Project) -> Iterator[Notice]:
+    checks, url = project.gold_items.filter(use=GoldItem.Use.CHECK), reverse("gold", args=[project.slug])
+    waiting = project.tasks.filter(free_slots__gt=0).order_by("priority")
+    if not (project.check_percent and checks.exists() and waiting.exists()):
+        return
+    for member in project.members.filter(is_removed=False, user__isnull=False):
+        seen = Answer.objects.filter(sentence=OuterRef("sentence"), member=member, is_current=True)
+        if Answer.objects.filter(member=member, kind=Answer.Kind.CHECK, is_current=True).exists() and not (
+            checks.exclude(Exists(seen)).exists()
+        ):
+            yield Notice(f"{member} has seen every hidden check, so their score no longer moves. Add more.", url)
+    if waiting.values_list("sentence__document", flat=True).first() and checks.filter(sentence__document=None).exists():
+        advice = "Make checks from this project’s own sentences."
+        yield Notice(
+            f"Some hidden checks have no story, so an annotator who asks for context can spot them. {advice}", url
+        )
 
 
 def _about_source(project: Project, member: Member, weak: WeakSource) -> Notice:

@@ -83,7 +83,8 @@ def recount(sentence_ids: Sequence[int]) -> None:
     # Leases are read before answers, so that one which turns into an answer meanwhile is not missed.
     assignments = list(Assignment.objects.filter(task__in=sentence_ids).only("task", "member", "kind", "state", "slot"))
     leases = [assignment for assignment in assignments if assignment.state in Assignment.OPEN]
-    answered = _members(Answer.objects.filter(sentence__in=sentence_ids, is_current=True))
+    answers = Answer.objects.filter(sentence__in=sentence_ids, is_current=True)
+    answered, practised = _members(answers), _members(answers.filter(kind=Answer.Kind.PRACTICE))
     gold = dict(GoldItem.objects.filter(sentence__in=sentence_ids).values_list("sentence", "use"))
     needless = {lease.pk for lease in leases if _is_needless(lease, answered[lease.task_id], gold.get(lease.task_id))}
     _end(needless)
@@ -99,7 +100,7 @@ def recount(sentence_ids: Sequence[int]) -> None:
         "pk", "priority", "slots", "free_slots"
     ):
         takers = answered[pk] | holders[pk]
-        free_slots = 0 if pk in gold else max(slots - len(takers), 0)
+        free_slots = 0 if pk in gold else max(slots - len(takers - practised[pk]), 0)
         if free_slots != before:
             changed[free_slots].append(pk)
         if free_slots > before:

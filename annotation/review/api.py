@@ -7,12 +7,12 @@ from annotation import gold
 from annotation.access import ProjectAPIView
 from annotation.models import Role, Sentence
 from annotation.quality import inputs
-from annotation.quality.inputs import checked
 from annotation.review import shapes
 from annotation.review.history import history_of
 from annotation.review.queue import Count, Pile, waiting
 from annotation.review.search import Search, find, listed
 from annotation.review.settling import case_of, settle
+from annotation.validation import checked
 
 CASES = 20
 

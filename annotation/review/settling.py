@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from django.db import transaction
 
-from annotation.events import EventLabel, Verdict, checked_events
+from annotation.events import EventLabel, Verdict, checked_events, without_overlaps
 from annotation.formats.records import Events, combined
 from annotation.labels import decide
 from annotation.models import Answer, Decision, Flag, Member, Resolution, Sentence
@@ -63,14 +63,6 @@ def reasons(resolutions: Iterable[Resolution], open_flags: Sequence[Flag]) -> li
     states = {resolution.state for resolution in resolutions}
     flagged = {"flagged" if flag.member_id else "doubted" for flag in open_flags}
     return [state.value for state in OPEN_STATES if state in states] + sorted(flagged, reverse=True)
-
-
-def without_overlaps(labels: Iterable[EventLabel]) -> Events:
-    """Annotators may draw one verb differently. An event wins over a dismissed verb."""
-    kept: Events = ()
-    for label in sorted(labels, key=lambda label: label.verdict != Verdict.NOT_EVENT):
-        kept = combined(kept, (label,))
-    return kept
 
 
 @transaction.atomic

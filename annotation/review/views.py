@@ -12,13 +12,14 @@ from annotation import gold
 from annotation.access import project_view
 from annotation.labelling.tasks import tokens_json
 from annotation.models import GoldItem, Member, Role
-from annotation.quality.inputs import GoldUse, checked
+from annotation.quality.inputs import GoldUse
 from annotation.review import shapes
 from annotation.review.history import history_of
 from annotation.review.queue import MOST_COUNTED, Count, Pile, waiting
 from annotation.review.search import STATUSES, Search, find, listed
 from annotation.review.settling import Case, case_of, settle
 from annotation.review.wording import outcome
+from annotation.validation import checked
 
 
 @never_cache  # or Back would offer a sentence as it stood before it was settled

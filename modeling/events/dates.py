@@ -14,7 +14,7 @@ _AHEAD = frozenset({"plan", "expect", "schedule", "due", "set", "go", "intend", 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b"
 # These make the day a limit, a habit, a name or another week's, which the story's date does not settle.
 _NOT_PLAIN_BEFORE = re.compile(
-    r"\b(?:since|until|till|by|before|after|from|through|between|and|for|of|every|each|a|one|that|the|first|second|"
+    r"\b(?:since|until|till|by|before|after|from|through|between|for|of|every|each|a|one|the|first|second|"
     r"third|previous|following|black|good|bloody|easter|palm|ash|super|usa)(?: (?:early|late|last|next|this))? $"
 )
 _NOT_PLAIN_AFTER = re.compile(
@@ -34,10 +34,12 @@ def event_date(verb: Token, story_date: date | None) -> tuple[date | None, str]:
 
 
 def _clauses(verb: Token) -> Iterator[Token]:
-    """The verb, then those that share its time: "on Monday rebels stormed and took", "managed on Monday to take"."""
+    """The verb, then those that share its time: "stormed and took", "managed to take", "struck, killing"."""
     yield verb
     has_subject = any(child.dep_ in ("nsubj", "nsubjpass") for child in verb.children)
-    if not has_subject and (verb.dep_ == "conj" or (verb.dep_ in ("xcomp", "advcl") and is_entailed(verb))):
+    is_result = verb.dep_ == "advcl" and verb.tag_ == "VBG" and verb.left_edge == verb and verb.i > verb.head.i
+    is_part = verb.dep_ == "conj" or is_result or (verb.dep_ in ("xcomp", "advcl") and is_entailed(verb))
+    if is_part and not has_subject:
         yield from _clauses(verb.head)
 
 
@@ -59,6 +61,8 @@ def _day(token: Token, story_date: date, verb: Token) -> tuple[date, str] | None
     if _NOT_PLAIN_BEFORE.search(before) or _NOT_PLAIN_AFTER.match(after) or names_something:
         return None
     if word in _WEEKDAYS:
+        if previous in ("that", "and"):
+            return None
         ahead = (_WEEKDAYS.index(word) - story_date.weekday()) % 7
         if previous == "last":
             days = ahead - 7

@@ -21,6 +21,8 @@ _ENTAILING = _words(
     """manage able begin start continue proceed resume help force compel succeed use dare happen
     gather assemble rally march demonstrate street turn"""
 )
+_CLAIMS = _words("report claim allegation accusation rumour rumor suggestion evidence proof sign indication")
+_REJECTING = _words("deny reject dismiss refute")
 _REPORTING = _words("say report believe think know appear seem claim allege")
 
 
@@ -38,7 +40,9 @@ def status_of(verb: Token) -> Status:
     word = head.lemma_.lower()
     if "to" not in auxiliaries:
         if verb.dep_ not in ("xcomp", "ccomp"):
-            return Status.HAPPENED
+            return Status.NEGATED if _is_dismissed(verb) else Status.HAPPENED
+        if _is_dismissed(verb):
+            return Status.NEGATED
         if word in _DENYING:
             return Status.HAPPENED if _is_negated(head) else Status.NEGATED
         if word in _PLANNING:
@@ -58,7 +62,19 @@ def is_entailed(verb: Token) -> bool:
         return False
     went_on = head.lemma_ == "go" and head.i + 1 < len(head.doc) and head.nbor().lower_ == "on"
     took_to_the_streets = head.lemma_ == "take" and any(t.lower_ == "streets" for t in head.doc[head.i : verb.i])
-    return head.lemma_.lower() in _ENTAILING or went_on or took_to_the_streets
+    is_the_act_itself = verb.lemma_ == "protest" and verb.dep_ == "advcl"  # "blocked roads to protest"
+    return head.lemma_.lower() in _ENTAILING or went_on or took_to_the_streets or is_the_act_itself
+
+
+def _is_dismissed(verb: Token) -> bool:
+    """Whether its clause is what someone rejects: "denied reports that", "no evidence that", "not true that"."""
+    head = verb.head
+    if head == verb:
+        return False
+    if head.lemma_.lower() in _CLAIMS and head.pos_ == "NOUN":
+        return _is_nobody(head) or (head.head.lemma_.lower() in _REJECTING and not _is_negated(head.head))
+    verdicts = {child.lower_ for child in head.children if child.dep_ == "acomp"} if verb.dep_ == "ccomp" else set()
+    return "true" in verdicts if _is_negated(head) else not verdicts.isdisjoint({"false", "untrue"})
 
 
 def _is_negated(verb: Token) -> bool:
@@ -91,7 +107,10 @@ def _stands_alone(verb: Token) -> bool:
 
 def _after_preposition(preposition: Token) -> Status:
     word, governor = preposition.lower_, preposition.head.lemma_.lower()
-    if word == "without" or (word == "from" and governor in _STOPPING) or governor in ("instead", "rather"):
+    if word == "from" and governor in _STOPPING:
+        # What someone failed to stop, happened.
+        return Status.HAPPENED if status_of(preposition.head) == Status.NEGATED else Status.NEGATED
+    if word == "without" or governor in ("instead", "rather"):
         return Status.NEGATED
     if governor in _PLANNING and word in ("at", "on", "of", "for", "about"):
         return Status.PLANNED

@@ -21,7 +21,6 @@ TITLES = {
     "bilstm": "BiLSTM",
     "encoder": "Encoder",
 }
-BASELINES = ("nearest", "profile")
 
 MIN_EXAMPLES = 20  # to fine-tune a model that already works
 MIN_EXAMPLES_FROM_SCRATCH = 50

@@ -20,6 +20,7 @@ from modeling.linking.predictions import score
 from modeling.linking.settings import Settings, check_enough
 from modeling.progress import Progress, portion, silent
 
+UNSEEN_BY_A_JUDGE = 0.9
 LIBRARIES = ("torch", "spacy", "numpy", "scikit-learn", "transformers")
 
 
@@ -67,7 +68,9 @@ def train(
     question_of = dict(zip((*everything, *taught), asked, strict=True))
 
     suspects = []
-    judge = start if settings.kind == "bilstm" else None
+    # A model that has learned these answers, wrong ones included, is no judge of them.
+    is_fair = start and len(start.card.unseen(examples)) > UNSEEN_BY_A_JUDGE * len(examples)
+    judge = start if settings.kind == "bilstm" and is_fair else None
     if settings.screen and (judge or len(examples) >= noise.MIN_FROM_SCRATCH):
         judged = noise.out_of_fold(card, asked, everything, len(examples), judge, portion(progress, 0.1, 0.2))
         card = replace(card, groups=noise.report_groups(everything, judged))

@@ -82,6 +82,9 @@ class Finder:
             for match in matches
         )
 
+    def may_be(self, name: Name, place: Place) -> bool:
+        return any(match.place.number == place.number for match, _ in self._known(name))
+
     def _is_inside(self, name: Name, outer: tuple[Place, ...]) -> bool:
         return any(area.contains(match.place) for area in outer for match, _ in self._known(name))
 

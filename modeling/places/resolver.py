@@ -15,12 +15,21 @@ from modeling.places.evidence import Mention
 from modeling.places.gazetteer import MAX_NAME_CHARACTERS, Gazetteer
 from modeling.places.place import Place, Precision
 from modeling.places.ranker import Floats, Passage, Weights, shipped_weights
-from modeling.places.wording import Name, continues_a_list, possible_names, read_name, read_surroundings
+from modeling.places.wording import (
+    Name,
+    continues_a_list,
+    possible_names,
+    read_name,
+    read_surroundings,
+    state_code_after,
+    stated_settings,
+)
 
 MIN_CONFIDENCE = 0.5
 _NAMES_PER_PASSAGE = 40  # names are compared pairwise, so a very long document is taken in pieces
 _SAME_SPOT_KM = 10
 _SCENE_KM = 40
+_MENTIONS_OF_A_SCENE = 3
 _DOUBT = 0.5  # as if that many mentions were of somewhere else
 
 Range = tuple[int, int]
@@ -29,6 +38,11 @@ Range = tuple[int, int]
 class Resolved(NamedTuple):
     place: Place
     confidence: float  # the chance that the place is right
+
+
+class Scene(NamedTuple):
+    town: Resolved
+    mentions: int
 
 
 class Resolver:
@@ -58,9 +72,9 @@ class Resolver:
         for passage, positions in self.passages(text, wanted, context) if wanted else ():
             chances = passage.probabilities(self.weights.rounds)
             choices = {at: choose(passage, at, chances, self.weights) for at in set(positions.values())}
-            lost = {at for span, at in positions.items() if self._is_lost_site(text[slice(*span)], choices[at])}
+            lost = {span: at for span, at in positions.items() if self._is_lost_site(text[slice(*span)], choices[at])}
             if lost and (scene := _scene(passage, chances, self.weights)):
-                choices |= dict.fromkeys(lost, scene)
+                choices |= {at: scene.town for span, at in lost.items() if self._is_set_in(scene, text, span)}
             results |= {span: choices[position] for span, position in positions.items()}
         return [
             result if (result := results.get(span)) and result.confidence >= self.min_confidence else None
@@ -92,6 +106,11 @@ class Resolver:
     def _is_lost_site(self, written: str, choice: Resolved | None) -> bool:
         name = self._read_name(written)
         return name.is_site and not name.outer and (choice is None or choice.confidence < MIN_CONFIDENCE)
+
+    def _is_set_in(self, scene: Scene, text: str, site: Range) -> bool:
+        """A town that a story merely mentions says nothing of where the White House is."""
+        stated = (self._finder.may_be(self._read_name(name), scene.town.place) for name in stated_settings(text, *site))
+        return scene.mentions >= _MENTIONS_OF_A_SCENE or any(stated)
 
     def _unmarked(self, text: str, marked: list[Range]) -> Iterator[Range]:
         taken = bytearray(len(text))
@@ -138,7 +157,12 @@ class Resolver:
         # An annotator or a tokeniser may leave the full stop of "Ind." outside the span.
         name = self._read_name(written + "." if len(written) == 2 and text[end : end + 1] == "." else written)
         kind, phrases = read_surroundings(text, start, end)
-        return Mention(name, name.kind or kind, self._outer(name, phrases))
+        return Mention(name, name.kind or kind, self._outer(name, phrases) or self._state_after(name, text, end))
+
+    def _state_after(self, name: Name, text: str, end: int) -> tuple[Place, ...]:
+        code = state_code_after(text, end)
+        areas = self._finder.areas(code) if code else ()
+        return areas if areas and self._finder.is_inside(name, areas) else ()
 
     def _outer(self, name: Name, phrases: list[str]) -> tuple[Place, ...]:
         if stated := next(filter(None, map(self._finder.outer_places, name.outer)), None):
@@ -147,7 +171,7 @@ class Resolver:
         return next((areas for areas in beside if self._finder.may_lie_in(name, areas)), ())
 
 
-def _scene(passage: Passage, chances: Floats, weights: Weights) -> Resolved | None:
+def _scene(passage: Passage, chances: Floats, weights: Weights) -> Scene | None:
     """The town that a story is set in, where its unlisted hospitals and streets probably are."""
     choices = [(choose(passage, at, chances, weights), count) for at, count in enumerate(passage.counts)]
     towns = [(each, count) for each, count in choices if each and _is_likely_town(each)]
@@ -157,7 +181,7 @@ def _scene(passage: Passage, chances: Floats, weights: Weights) -> Resolved | No
     near = [kilometres(best.place.lat, best.place.lon, each.place.lat, each.place.lon) < _SCENE_KM for each, _ in towns]
     counts = np.array([count for _, count in towns])
     share = counts[near].sum() / (counts.sum() + _DOUBT)
-    return Resolved(best.place, round(float(best.confidence * share), 4))
+    return Scene(Resolved(best.place, round(float(best.confidence * share), 4)), int(counts[near].sum()))
 
 
 def _is_likely_town(choice: Resolved) -> bool:

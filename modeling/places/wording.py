@@ -69,6 +69,10 @@ _AFTER_PREPOSITION = re.compile(rf"\b(?:[Ii]n|near|from|outside|across|of|to) (?
 _LIKE_A_DEMONYM = re.compile(r"\b(?:(?:North|South) )?[A-Z][a-z]+(?:an|ese|i|sh|ch)\b")
 _SENTENCE_END = re.compile(r"(?<=[a-z]{3})\.|['’]s\b| and ")
 _DATELINE = re.compile(r"\s*([A-Z][A-Z.' -]+[A-Z])(?:,| ?[-–—(:])")
+_SENTENCE_BREAK = re.compile(r"(?<=[a-z]{3})[.!?]\s+|\n")
+_SETTING = re.compile(rf",?\s*(?:[a-z]+ )?[Ii]n (?:the )?(?:[a-z]+ern |central )?({_NAME})")
+_CODE_AFTER = re.compile(r"(?:, ?| )([A-Za-z]{2})(?![\w'’-])")
+_TWO_LETTER_WORDS = _PARTICLES | _words("am be by co do go he hi id if in is it me my no of oh ok on or so to up us we")
 _REACH = 60
 
 
@@ -171,6 +175,19 @@ def possible_names(text: str) -> Iterator[tuple[int, int, bool]]:
         yield match.start(1), match.start(1) + len(phrase), False
     for match in _LIKE_A_DEMONYM.finditer(text):
         yield *match.span(), True
+
+
+def stated_settings(text: str, start: int, end: int) -> list[str]:
+    """The story's dateline, and the names after "in" that open this name's sentence or closely follow the name."""
+    opening = _SENTENCE_BREAK.split(text[max(0, start - 4 * _REACH) : start])[-1]
+    found = [_DATELINE.match(text), _SETTING.match(opening), _SETTING.match(text, end, end + _REACH)]
+    return [_SENTENCE_END.split(match[1])[0] for match in found if match]
+
+
+def state_code_after(text: str, end: int) -> str:
+    """As people type it: Paris TX; Paris, Tx; paris, tx."""
+    found = _CODE_AFTER.match(text, end)
+    return found[1].upper() if found and found[1].lower() not in _TWO_LETTER_WORDS else ""
 
 
 def continues_a_list(text: str, end: int) -> bool:

@@ -57,7 +57,8 @@ def _date(text: str, day_first: bool) -> date:
         return date(*map(int, filter(None, parts.groups())))
     if parts := _YEAR_LAST.match(text):
         day, month = (parts[1], parts[2]) if day_first else (parts[2], parts[1])
-        return datetime.strptime(f"{day} {month} {parts[3]}", "%d %m %Y" if len(parts[3]) == 4 else "%d %m %y").date()
+        layout = "%d %m %Y" if len(parts[3]) == 4 else "%d %m %y"
+        return _in_its_century(datetime.strptime(f"{day} {month} {parts[3]}", layout).date(), text)
     if _NUMBER.fullmatch(text):
         return _counted_date(float(text))
     if _MONTH_NAME.search(text):
@@ -65,8 +66,14 @@ def _date(text: str, day_first: bool) -> date:
         defaults = datetime(2000, 1, 1), datetime(2004, 3, 3)
         first, second = (parser.parse(text, default=day, ignoretz=True).date() for day in defaults)
         if first == second:
-            return first
+            return _in_its_century(first, text)
     raise ValueError(text)
+
+
+def _in_its_century(day: date, text: str) -> date:
+    """A story of "68" is from 1968."""
+    is_far_ahead = day.year > date.today().year + 1 and str(day.year) not in text
+    return day.replace(year=day.year - 100) if is_far_ahead else day
 
 
 def _counted_date(count: float) -> date:

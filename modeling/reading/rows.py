@@ -110,15 +110,20 @@ def _rows(member: Member, wanted: Sequence[Column], options: ReadOptions) -> Ite
 
     is_json = not member.is_workbook and member.is_json
     absent = dict.fromkeys(column.role for column in wanted)
+    names: dict[str, None] = {}
     for place, record in _records(member, wanted, options):
         found, problem = layout(tuple(record))
         if problem:
             raise place.error(problem)
+        if is_json:
+            names.update(dict.fromkeys(record if len(names) < _PREVIEW_COLUMNS else (name for _, name in found)))
         values = absent.copy()
         for role, name in found:
             if (value := record.pop(name)) != "":
                 values[role] = value
         yield Row(place, values, record)
+    if names and (problem := missing_column(names, wanted, options.columns)):
+        raise SituateError(f"{member.name}: {problem}")
 
 
 def _records(member: Member, wanted: Sequence[Column], options: ReadOptions) -> Records:

@@ -144,6 +144,7 @@ def _split(lines: Iterable[str], separator: str, name: str) -> Iterator[Cells]:
             yield text
 
     reader = csv.reader(feed(), delimiter=separator, skipinitialspace=True, strict=True)
+    width = 0
     while True:
         line = reader.line_num + 1
         taken.clear()
@@ -158,7 +159,11 @@ def _split(lines: Iterable[str], separator: str, name: str) -> Iterator[Cells]:
                     "inside a value."
                 ) from error
             cells = taken[0].split(separator)  # “"We will stay," they said”, from a program that never quotes
-        cells = [cell.strip() for cell in cells]
+        if separator == "\t" and len(taken) > 1 and width > 1 and {text.count("\t") for text in taken} == {width - 1}:
+            # A quotation that runs over several whole rows, from such a program.
+            yield from ((at, [cell.strip() for cell in text.split("\t")]) for at, text in enumerate(taken, line))
+            continue
+        cells, width = [cell.strip() for cell in cells], len(cells) or width
         if any(cells) and not (line == 1 and re.fullmatch(r"sep=.\s*", taken[0])):
             yield line, cells
 

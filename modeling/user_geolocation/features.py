@@ -38,9 +38,13 @@ def hashed(users: Sequence[User], phrases: Phrases, mentions: bool) -> Rows:
         texts.append(" ".join(pieces[::2]))
         tags.append(HASHTAG.findall(texts[-1]) + [f"[{name}]" for _, name in user.names()])
         # With their own handle among them, two users share a feature when one mentions the other or both a third.
-        handles.append([*pieces[1::2], plain(user.handle or user.id).lstrip("@")] if mentions else [])
+        handles.append([*pieces[1::2], own_handle(user)] if mentions else [])
     words = (_terms(text.split(), phrases) + more for text, more in zip(spelling.keys(texts), tags, strict=True))
     return Rows(_hash(words), _hash(handles))
+
+
+def own_handle(user: User) -> str:
+    return plain(user.handle or user.id).lstrip("@")
 
 
 def plain(text: str) -> str:

@@ -1,7 +1,7 @@
 """The default model: evidence weighed on held-out users, and the answer with the least expected error."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -15,7 +15,7 @@ from modeling.batches import batches
 from modeling.distance import NEAR_KM, kilometres
 from modeling.progress import Progress, portion, silent
 from modeling.user_geolocation.evidence import Evidence
-from modeling.user_geolocation.features import Phrases, Rows, hashed, keys_of, narrowed
+from modeling.user_geolocation.features import Phrases, Rows, hashed, keys_of, narrowed, own_handle
 from modeling.user_geolocation.geolocator import DEFAULTS, Answers, Geolocator, Settings
 from modeling.user_geolocation.place_names import place_names
 from modeling.user_geolocation.regions import Floats, Integers, Regions, usual_size
@@ -34,6 +34,7 @@ class Locator(Geolocator):
     phrases: list[str]  # gazetteer names of several words
     word_keys: Integers
     handle_keys: Integers
+    own_keys: Integers  # the handles of the training users themselves
     evidence: Evidence
     weights: Floats
     costs: Floats  # entry (r, a) is the mean cost of answering a for a user of region r
@@ -42,7 +43,7 @@ class Locator(Geolocator):
     @classmethod
     def fit(cls, users: Iterable[User], settings: Settings = DEFAULTS, progress: Progress = silent) -> Self:
         names = place_names()
-        blocks, homes = _read(users, _as_words(names.names), settings.mentions, progress)
+        blocks, homes, own_keys = _read(users, _as_words(names.names), settings.mentions, progress)
         regions, labels = Regions.divide(homes, settings.region_size or usual_size(len(homes)))
         nearby, residents = names.residents(homes, labels, regions)
         name_keys = keys_of(nearby)
@@ -67,6 +68,7 @@ class Locator(Geolocator):
             [name for name in nearby if " " in name],
             word_keys,
             handle_keys,
+            own_keys,
             Evidence.fit(rows, labels, regions, residents, last_step),
             _weights(held_out_scores, labels[held_out], regions),
             np.array([_cost(km).mean(axis=0) for km in regions.errors(homes, labels)], np.float32),
@@ -78,6 +80,9 @@ class Locator(Geolocator):
         return model
 
     def answer(self, users: Sequence[User]) -> Answers:
+        # A training user's own handle would vote for their known home, whoever bears that id now.
+        was_trained_on = np.isin(keys_of([*map(own_handle, users)]), self.own_keys)
+        users = [replace(u, id="", handle="") if known else u for u, known in zip(users, was_trained_on, strict=True)]
         words, handles = hashed(users, self._phrases, self.settings.mentions)
         rows = Rows(narrowed(words, self.word_keys), narrowed(handles, self.handle_keys))
         return Answers(*self._decide(self.evidence.scores(rows, self.regions)))
@@ -108,14 +113,17 @@ def _one_each(keys: Integers) -> csr_array:
     return csr_array((ones, keys, np.arange(len(keys) + 1, dtype=np.int32)), shape=(len(keys), 2**31 - 1))
 
 
-def _read(users: Iterable[User], phrases: Phrases, mentions: bool, progress: Progress) -> tuple[list[Rows], Floats]:
-    blocks = []
+def _read(
+    users: Iterable[User], phrases: Phrases, mentions: bool, progress: Progress
+) -> tuple[list[Rows], Floats, Integers]:
+    blocks, own_keys = [], [keys_of([])]
     homes: list[Point] = []
     for batch in batches(users):
         homes.extend(user.known_home() for user in batch)
         blocks.append(hashed(batch, phrases, mentions))
+        own_keys.append(keys_of([*map(own_handle, batch)] if mentions else []))
         progress(f"Read {len(homes):,} users")
-    return blocks, np.array(homes)
+    return blocks, np.array(homes), np.unique(np.concatenate(own_keys))
 
 
 def _shared_words(blocks: list[Rows]) -> Integers:

@@ -49,9 +49,7 @@ class PlaceNames:
 @cache
 def place_names() -> PlaceNames:
     store = Store(builtin_file())
-    rows = store._rows(
-        "SELECT key, number, kind FROM names JOIN places USING (number) WHERE population >= ?", MIN_POPULATION
-    )
+    rows = store.all_names(MIN_POPULATION)
     places = {place.number: place for place in store.places({number for _, number, _ in rows})}
     towns = [place for place in places.values() if place.precision == Precision.TOWN]
     inside = defaultdict(list)

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import groupby, islice
@@ -47,10 +47,12 @@ def read_users(
     split: str | None = None,
     min_geotags: int = MIN_GEOTAGS,
     report: Report | None = None,
+    known: Callable[[list[str]], Collection[str]] = lambda ids: (),
 ) -> Iterator[User]:
     """Users with homes, in order of first appearance. The whole file is checked before the first one is given.
 
     `split` overrides the file's own. Users of the reference split need only one geotagged post, and no home.
+    Nor do those whom `known` picks from a list of ids, because an earlier file gave theirs.
     """
     if min_geotags < 1:
         raise SituateError("The minimum number of geotagged posts must be at least 1.")
@@ -60,10 +62,11 @@ def read_users(
         homeless = [user for user in batch if not user.home and sum(map(bool, user.geotags)) >= min_geotags]
         _settle(homeless)
         report.homes_from_geotags += len(homeless)
+        settled_before = known([user.id for user in batch if not user.home])
         for user in batch:
             if not user.posts:
                 report.without_posts += 1
-            elif not user.home and not (user.split == "reference" and any(user.geotags)):
+            elif not (user.home or user.id in settled_before or (user.split == "reference" and any(user.geotags))):
                 report.without_home += 1
             else:
                 report.users += 1
@@ -179,6 +182,12 @@ def _user(name: str, known: _Known, rows: Iterable[tuple], tables_have_geotags: 
     if known.table_point and not tables_have_geotags:
         return User(name, posts, known.home or known.table_point, known.split, known.handle)
     return User(name, posts, known.home, known.split, known.handle, geotags if any(geotags) else ())
+
+
+def home_from(geotags: Sequence[Point | None]) -> Point | None:
+    user = User("", (), geotags=list(geotags))
+    _settle([user] if any(geotags) else [])
+    return user.home
 
 
 def _settle(users: list[User]) -> None:

@@ -34,7 +34,7 @@ _LOCAL_POSTS = (
 _PLAIN_POSTS = (
     "Coffee first, then everything else", "Cannot believe it is only Tuesday", "My phone is at two percent",
     "Finally finished that book", "Need a holiday soon", "Watching Paper Lanterns for the third time",
-    "Happy birthday to my little brother", "The new Zentro headphones are great", "Why is the bus always late",
+    "Reading about Marie Curie", "The new Zentro headphones are great", "Why is the bus always late",
     "Listening to The Velvet Pines all day", "Making soup for dinner", "So tired after the gym",
 )  # fmt: skip
 _SYLLABLES = [consonant + vowel for consonant, vowel in product("bdfghjklmnprstvz", "aeiou")]

@@ -1,6 +1,8 @@
 """Workers that are doubled, killed and interrupted, on this run's database and broker."""
 
 import json
+import sqlite3
+from contextlib import closing
 from types import SimpleNamespace
 
 import pytest
@@ -79,3 +81,6 @@ def test_two_workers_share_an_extraction_and_a_job_delivered_twice_makes_one_ver
         wait_for(lambda: len(site.rows(parts)) == 2, seconds=60)  # each worker takes one at a time
         assert lead.finish("workers", extraction)["counts"]["events"] == len(rows)
         assert len(versions(lab)) == len(before) + 1
+    if (site.home / "broker.sqlite3").exists():
+        with closing(sqlite3.connect(site.home / "broker.sqlite3")) as broker:
+            assert broker.execute("SELECT COUNT(*) FROM kombu_message WHERE NOT visible").fetchone() == (0,)

@@ -94,3 +94,20 @@ def test_a_project_goes_whole_and_leaves_the_others(stories, lead, client_of, ru
     connection.check_constraints()
     assert [*Project.objects.all()] == [other.project] and other.project.sentences.count() == 1
     assert not folder.exists() and client.get("/").status_code == 200
+
+
+def test_a_document_takes_its_sentences_whoever_brought_them_but_not_another_documents(
+    project, lead, client_of, run_jobs, tmp_path
+):
+    making.sentence(project, "Zebulon was arrested in Gao.")  # as if from a file of labels
+    (tmp_path / "a.csv").write_text("id,text\n1,Zebulon was arrested in Gao. Rain fell.\n2,Wind blew. Rain fell.\n")
+    import_documents(project, tmp_path / "a.csv")
+    shared = project.sentences.get(text="Rain fell.")
+    making.answer(lead, shared, making.label(shared, "fell"))
+    first, second = project.documents.order_by("key")
+    assert client_of(lead).get(f"{API}document/{first.pk}/").json()["sharers"] == [[second.pk, "2"]]
+    client_of(lead).post(f"{API}document/{first.pk}/", {"confirmation": "erase"}, "application/json")
+    run_jobs()
+    left = sorted(project.sentences.values_list("text", "document", "story", "start"))
+    assert left == [("Rain fell.", second.pk, "2", 11), ("Wind blew.", second.pk, "2", 0)]
+    assert shared.answers.count() == 1

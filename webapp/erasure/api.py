@@ -26,6 +26,7 @@ class ErasableSerializer(serializers.Serializer[Target]):
 class ErasurePlanSerializer(ErasableSerializer):
     confirmation = serializers.CharField(help_text="Send this back to erase.")
     counts = serializers.DictField(child=serializers.IntegerField())
+    sharers = serializers.ListField(help_text="The id and name of each other document that keeps one of its sentences.")
     snapshots = serializers.ListField(child=serializers.CharField(), source="traces.snapshots")
     models = serializers.ListField(child=serializers.CharField(), source="traces.learned")
 

@@ -3,21 +3,32 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db.models import Model, Q, QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.utils.text import Truncator
 
+from annotation.bulk import pages
+from annotation.importing.texts import known_ids
 from annotation.models import Answer, Document, GoldItem, Project, Sentence
+from annotation.models.texts import digest
+from modeling.sentences import split_sentences
 from webapp.events.models import Event
 from webapp.training.erasure import Traces, sentence_subjects, traces
 from webapp.user_geolocation.models import Poster
 
 KINDS = ("project", "document", "sentence", "user")
 MOST_FOUND = 20
+DOCUMENTS_AT_ONCE = 200
 WORD_TO_CONFIRM = "erase"
+
+
+class Holder(NamedTuple):
+    document_id: int
+    story: str
+    start: int
 
 
 @dataclass(frozen=True)
@@ -66,10 +77,36 @@ class Target:
         """A locator can recall a user's handle and home. A linker's weights hold no text."""
         return self.kind in ("project", "user")
 
-    @property
+    @cached_property
     def sentences(self) -> QuerySet[Sentence]:
-        owners = {"project": Q(), "document": Q(document=self.id), "sentence": Q(pk=self.id), "user": Q(pk=None)}
-        return self.project.sentences.filter(owners[self.kind])
+        if self.kind == "document":
+            return self.project.sentences.filter(pk__in=self._texts.keys() - self.shared.keys())
+        return self.project.sentences.filter({"project": Q(), "sentence": Q(pk=self.id), "user": Q(pk=None)}[self.kind])
+
+    @cached_property
+    def shared(self) -> dict[int, Holder]:
+        """By id, a document's sentences that another document also holds. They stay, with their labels."""
+        found: dict[int, Holder] = {}
+        others = self.project.documents.exclude(pk=self.id).values_list("pk", "key", "text")
+        for page in pages(others, DOCUMENTS_AT_ONCE) if self._texts else ():
+            for pk, key, text in page:
+                for sentence_id, words in self._texts.items():
+                    if (start := text.find(words)) >= 0:
+                        found.setdefault(sentence_id, Holder(pk, key, start))
+        return found
+
+    @property
+    def sharers(self) -> list[tuple[int, str]]:
+        return sorted({(pk, key) for pk, key, _ in self.shared.values()})
+
+    @cached_property
+    def _texts(self) -> dict[int, str]:
+        """A document's sentences by id, those included that a file of labels or another document brought first."""
+        if not isinstance(self.row, Document):
+            return {}
+        digests = [digest(self.row.text[start:end]) for start, end in split_sentences(self.row.text)]
+        ids = known_ids(Sentence, self.project, digests).values()
+        return dict(self.project.sentences.filter(Q(document=self.id) | Q(pk__in=ids)).values_list("pk", "text"))
 
     @property
     def subjects(self) -> set[str]:

@@ -56,6 +56,9 @@ def erase(job: Job, progress: Progress, kind: str, pk: int, delete_models: bool)
 
     def finish() -> Result:
         lock_queue(job.project_id)
+        for sentence_id, holder in target.shared.items():
+            job.project.sentences.filter(pk=sentence_id, document=pk).update(**holder._asdict())
+        target.sentences.delete()
         target.row.delete()
         stopped.extend(_cancel_other_jobs(job))  # those begun meanwhile
         transaction.on_commit(_overwrite_old_pages)

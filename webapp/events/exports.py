@@ -12,7 +12,7 @@ from annotation.bulk import pages
 from annotation.responses import attachment
 from modeling.batches import batches
 from modeling.events.records import date_origin
-from modeling.spreadsheets import csv_chunks
+from modeling.spreadsheets import csv_chunks, shift_of
 from webapp import maps
 from webapp.events.corrections import PICKED
 from webapp.events.drawing import event_map
@@ -51,12 +51,19 @@ COLUMNS = (
 def export(selection: Selection, extension: str) -> HttpResponseBase:
     chunks: Any
     if extension == "csv":
-        chunks = csv_chunks(COLUMNS, ([record[name] for name in COLUMNS] for record in records(selection)))
+        chunks = csv_chunks(COLUMNS, map(_csv_row, records(selection)))
     elif extension == "geojson":
         chunks = _geojson(replace(selection, placed="yes"))
     else:
         chunks = [maps.export(event_map(selection, with_sentences=True))]
     return attachment(f"{selection.run.project.slug}-events.{extension}", chunks)
+
+
+def _csv_row(record: dict[str, Any]) -> list[Any]:
+    if shift := shift_of(record["sentence"]):
+        offsets = ("verb_start", "verb_end", "place_start", "place_end")
+        record |= {name: record[name] + shift for name in offsets if record[name] is not None}
+    return [record[name] for name in COLUMNS]
 
 
 def records(selection: Selection, among: Q | None = None) -> Iterator[dict[str, Any]]:

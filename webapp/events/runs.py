@@ -104,7 +104,11 @@ def finish(job: Job, progress: Progress, run_id: int) -> Callable[[], Result]:
         raise SituateError(f"No story could be read, so the map stays as it was. {problems[0]}")
     run.summary = {**counts, "types": _commonest(run, "type"), "sources": _commonest(run, "source")}
     events, read, unread = counts["events"], counts["stories"] - counts["unread"], counts["unread"]
-    notes = [f"{counts['nowhere']:,} of them name no place."] if counts["nowhere"] else []
+    notes = (
+        [f"{counts['nowhere']:,} of them name no place{'' if run.types else ', and are not listed'}."]
+        if counts["nowhere"]
+        else []
+    )
     notes += [f"{unread:,} could not be read:", *problems[:PROBLEMS_SHOWN]] if unread else []
 
     def publish() -> Result:

@@ -67,6 +67,7 @@ class Purpose(ABC):
     title: str
     route: str  # the name of the page that lists its versions
     kinds: Mapping[str, str]  # titles by the name that `train` takes
+    options: Sequence[str] = ("seed", "epochs", "encoder")
     baselines: Sequence[str] = ()  # kinds that never replace a live model by themselves
     fallback = ""  # what does the work while no version is live, if anything does
     metrics: Sequence[Metric]

@@ -14,6 +14,7 @@ from webapp.jobs import control
 from webapp.jobs.control import Outcome, Result
 from webapp.jobs.models import Job
 from webapp.training import files
+from webapp.training.forms import LARGEST_SEED
 from webapp.training.live import live_version
 from webapp.training.models import MODEL, RESULTS, ModelVersion, Snapshot
 from webapp.training.pruning import remove_leftovers
@@ -25,7 +26,7 @@ HANDLER = "webapp.training.runs.training_job"
 
 def start_training(project: Project, kind: str, **options: Any) -> Job:
     purpose = purpose_of(kind)
-    purpose.check(project, kind, options)
+    _check(project, kind, options)
     return control.start(project, f"Training: {purpose.kinds[kind]}", HANDLER, kind=kind, options=options)
 
 
@@ -58,7 +59,7 @@ def report(version: ModelVersion) -> Result:
 def train(project: Project, kind: str, options: Mapping[str, Any], progress: Progress) -> Callable[[], ModelVersion]:
     """Do the work in scratch folders, and return the short transaction that makes a version of it."""
     purpose, started = purpose_of(kind), time.monotonic()
-    purpose.check(project, kind, options)
+    _check(project, kind, options)
     remove_leftovers(project)
     with (
         files.scratch(project.pk, Snapshot.SHELF, purpose.name) as data,
@@ -103,6 +104,15 @@ def train(project: Project, kind: str, options: Mapping[str, Any], progress: Pro
         return version
 
     return publish
+
+
+def _check(project: Project, kind: str, options: Mapping[str, Any]) -> None:
+    purpose = purpose_of(kind)
+    if unknown := set(options) - set(purpose.options):
+        raise SituateError(f"The model {kind} has no setting called {min(unknown)}. Leave it out.")
+    if not 0 <= options.get("seed", 0) <= LARGEST_SEED:
+        raise SituateError(f"The seed must be from 0 to {LARGEST_SEED}.")
+    purpose.check(project, kind, options)
 
 
 def _judge(

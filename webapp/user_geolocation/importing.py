@@ -15,10 +15,12 @@ from modeling.batches import batches
 from modeling.entities.labels import LabelledPost
 from modeling.progress import Progress, silent
 from modeling.reading import ReadOptions
-from modeling.user_geolocation.posts import MIN_GEOTAGS, Report, read_users
+from modeling.user_geolocation.posts import MIN_GEOTAGS, Report, home_from, read_users
 from modeling.user_geolocation.synthetic import sample_users
-from modeling.user_geolocation.users import User
+from modeling.user_geolocation.users import Point, User
 from webapp.jobs.control import Result
+from webapp.training.pruning import delete_versions
+from webapp.user_geolocation import study
 from webapp.user_geolocation.models import EntityPost, Poster
 
 ENTITY_SPLITS = ("train", "dev", "test")
@@ -35,13 +37,23 @@ class PostsFile:
         progress: Progress = silent,
         split: str | None = None,
         min_geotags: int = MIN_GEOTAGS,
+        project: Project | None = None,
     ) -> None:
+        def known(ids: list[str]) -> set[str]:
+            stored = Poster.objects.filter(project=project, is_synthetic=False, key__in=ids)
+            return set(stored.values_list("key", flat=True))
+
         self.report = Report()
-        users = read_users(path, options, progress, split=split, min_geotags=min_geotags, report=self.report)
+        users = read_users(
+            path, options, progress, split=split, min_geotags=min_geotags, report=self.report, known=known
+        )
         self.users = chain([next(users)], users)
 
     def store(self, project: Project) -> Result:
         replaced, _ = project.posters.filter(is_synthetic=True).delete()
+        if replaced:
+            study.discard(project)
+            delete_versions(project, [*project.versions.filter(purpose="locator").select_related("snapshot")])
         counts, report = store_users(project, self.users), self.report
         notes = {
             "Homes taken from geotagged posts": report.homes_from_geotags,
@@ -49,7 +61,7 @@ class PostsFile:
             "Users left out for want of posts": report.without_posts,
             "Users left out because the project has them in another split": counts["in_another_split"],
             "Users whose home changed": counts["moved"],
-            "Synthetic users removed, so that they count in no figure": replaced,
+            "Synthetic users removed with their models, so that they count in no figure": replaced,
         }
         return {
             "summary": f"Read {report.users:,} users. Added {counts['users']:,} users and {counts['posts']:,} posts.",
@@ -107,18 +119,26 @@ def _row(project: Project, user: User, is_synthetic: bool) -> tuple[object, ...]
 
 
 def _merge(poster: Poster, user: User) -> dict[str, int]:
-    """A user never changes split, or a model could be tested on someone whom it learned from."""
-    if user.split and user.split != poster.split:
+    """A user who was given a split never changes it, or a model could be tested on someone whom it learned from."""
+    if user.split and poster.split not in ("", user.split):
         return {"in_another_split": 1}
-    old = set(poster.posts)
+    old, before = set(poster.posts), (poster.lat, poster.lon)
     new = [number for number, post in enumerate(user.posts) if post not in old]
-    has_moved = user.home is not None and user.home != (poster.lat, poster.lon)
-    if new or has_moved:
-        if poster.geotags or user.geotags:
-            poster.geotags = poster.geotags or [None] * poster.post_count
-            poster.geotags += [user.geotags[number] if user.geotags else None for number in new]
-        poster.posts += [user.posts[number] for number in new]
-        poster.post_count = len(poster.posts)
-        poster.lat, poster.lon = user.home or (poster.lat, poster.lon)
-        poster.save(update_fields=["geotags", "posts", "post_count", "lat", "lon"])
-    return {"posts": len(new), "moved": has_moved}
+    if not new and user.split in (None, poster.split) and user.home in (None, before):
+        return {}
+    had_no_given_home = _home_from_geotags(poster) == before
+    if poster.geotags or user.geotags:
+        poster.geotags = poster.geotags or [None] * poster.post_count
+        poster.geotags += [user.geotags[number] if user.geotags else None for number in new]
+    poster.posts += [user.posts[number] for number in new]
+    poster.post_count, poster.split = len(poster.posts), user.split or poster.split
+    if user.home and user.home != home_from(user.geotags):
+        poster.lat, poster.lon = user.home
+    elif had_no_given_home or (user.home and poster.lat is None):
+        poster.lat, poster.lon = _home_from_geotags(poster) or before
+    poster.save(update_fields=["geotags", "posts", "post_count", "split", "lat", "lon"])
+    return {"posts": len(new), "moved": (poster.lat, poster.lon) != before}
+
+
+def _home_from_geotags(poster: Poster) -> Point | None:
+    return home_from([point and Point(*point) for point in poster.geotags])

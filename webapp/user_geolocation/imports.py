@@ -35,7 +35,9 @@ def posts(
     job: Job, progress: Progress, key: str, options: dict[str, Any], split: str | None, min_geotags: int
 ) -> Callable[[], Result]:
     upload = Upload.find(job.project_id, key)
-    result = PostsFile(upload.path, ReadOptions(**options), progress, split, min_geotags).store(job.project)
+    result = PostsFile(upload.path, ReadOptions(**options), progress, split, min_geotags, job.project).store(
+        job.project
+    )
     return upload.ending(result | _link(job, "user_geolocation", "Go on to train a model"))
 
 

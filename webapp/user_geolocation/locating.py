@@ -18,7 +18,7 @@ from webapp.jobs.control import Result
 from webapp.jobs.models import Job
 from webapp.training.live import live_version
 from webapp.training.models import ModelVersion
-from webapp.user_geolocation.tagging import USERS_AT_ONCE, live_tagger, tag_each
+from webapp.user_geolocation.tagging import STAND_IN, USERS_AT_ONCE, live_tagger, tag_each
 
 _cached_model = lru_cache(maxsize=1)(load_model)
 
@@ -32,7 +32,7 @@ def live_locator(project: Project) -> ModelVersion:
 def locate(project: Project, users: Iterable[User], progress: Progress) -> Iterator[dict[str, Any]]:
     version = live_locator(project)
     if version.card["uses_entities"]:
-        users = _tagged(project, users)
+        users = _tagged(version, users)
     for answer in _cached_model(version.model_folder).predict(users, progress):
         yield {"user": answer.user, "lat": answer.lat, "lon": answer.lon, "confidence": round(answer.confidence, 4)}
 
@@ -57,7 +57,7 @@ def locate_job(job: Job, progress: Progress, users: list[dict[str, Any]]) -> Res
 def reveal_job(job: Job, progress: Progress, posts: list[str]) -> Result:
     version = live_locator(job.project)
     model = _cached_model(version.model_folder)
-    result = privacy.reveal(model, next(_tagged(job.project, [User("", posts)])))
+    result = privacy.reveal(model, next(_tagged(version, [User("", posts)])))
     for prediction in (result["prediction"], result["masked_prediction"]):
         rows = [prediction, *prediction["regions"]]
         for row, city in zip(rows, cities_near(model.regions.centres[[row["region"] for row in rows]]), strict=True):
@@ -65,8 +65,12 @@ def reveal_job(job: Job, progress: Progress, posts: list[str]) -> Result:
     return result | {"version": version.pk}
 
 
-def _tagged(project: Project, users: Iterable[User]) -> Iterator[User]:
-    tagger = live_tagger(project)
+def _tagged(locator: ModelVersion, users: Iterable[User]) -> Iterator[User]:
+    """By the tagger that the locator learned from, unless that has been pruned."""
+    tagger = locator.card["tagger"]
+    is_kept = tagger == STAND_IN or locator.project.versions.filter(key=tagger).exists()
+    if not (locator.card["uses_entities"] and is_kept):
+        tagger = live_tagger(locator.project)
     for batch in batches(users, USERS_AT_ONCE):
         for user, entities in zip(batch, tag_each(tagger, [user.posts for user in batch]), strict=True):
             yield replace(user, entities=entities)

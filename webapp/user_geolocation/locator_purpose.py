@@ -23,6 +23,7 @@ from webapp.user_geolocation.tagging import live_tagger
 
 REGIONS = "regions.jsonl"
 SYNTHETIC = "These users are synthetic, so the scores say nothing about real people."
+UNTAGGED = "It used no entities, because not all posts are tagged. The study under Entity types tags them."
 FEWEST_TO_COMPARE, MOST_TO_COMPARE = 20, 2_000
 SHARE_HELD_OUT = 0.2
 
@@ -30,6 +31,7 @@ SHARE_HELD_OUT = 0.2
 class Locating(Purpose):
     name, title, route, items = "locator", "User locator", "user_geolocation", "users"
     kinds = {"locator": "Locator", "reference": "Bag of words"}
+    options = ("seed", "text_only")
     baselines = ("reference",)
     headline = Metric("acc161", "Acc@161", ".1%")
     metrics = (
@@ -42,8 +44,6 @@ class Locating(Purpose):
     change_template = "user_geolocation/locator_change.html"
 
     def check(self, project: Project, kind: str, options: Mapping[str, Any]) -> None:
-        if unknown := set(options) - {"seed", "text_only"}:
-            raise SituateError(f"A user locator has no setting called {min(unknown)}.")
         if not project.posters.filter(split__in=["train", ""]).exists():
             raise SituateError("There are no training users. Import posts of users with known homes first.")
 
@@ -83,12 +83,15 @@ class Locating(Purpose):
             "libraries": {name: version(name) for name in ("numpy", "scipy", "scikit-learn")},
             "common_place": common.city,
             "uses_entities": run.kind == "locator" and bool(next(_users(run.snapshot, "train")).entities),
+            "tagger": live_tagger(run.project),
             "synthetic": is_synthetic(run.project),
         }
         contest = None
         if run.live and len(dev) >= FEWEST_TO_COMPARE:
             contest = Contest(_accuracy(load_model(run.live.model_folder), dev), _accuracy(model, dev), len(dev))
-        return Trained(card, results, contest, [SYNTHETIC] if card["synthetic"] else [])
+        notes = [SYNTHETIC] if card["synthetic"] else []
+        notes += [UNTAGGED] if run.kind == "locator" and not card["uses_entities"] else []
+        return Trained(card, results, contest, notes)
 
     def summarise(self, results: Sequence[Row]) -> Summary:
         own = outcomes_of(results)

@@ -12,7 +12,7 @@ from modeling.entities.stand_in import StandIn
 from modeling.entities.tagger import CARD, LABELS, WINDOW, Tagger, decode
 from modeling.errors import SituateError
 
-NAMES = {"Lagos": "GEO-LOC", "San Diego": "GEO-LOC", "Owls": "SPORT-TEAM", "Maria Okafor": "PERSON"}
+NAMES = {"Lagos": "GEO-LOC", "San Diego": "GEO-LOC", "Owls": "SPORT-TEAM", "Marie Curie": "PERSON"}
 BEFORE, AFTER = ["love", "so tired of", "@user look"], ["today", "again !", "so much"]
 
 

@@ -170,6 +170,13 @@ def test_sentences_that_cannot_match_are_not_parsed():
         ("Rebels did not manage to capture the town.", "capture", "negated"),
         ("Rebels are reported to have captured the town.", "captured", "happened"),
         ("Hundreds gathered in Cairo to protest the law.", "protest", "happened"),
+        ("The army could not prevent militants from seizing Mosul.", "seizing", "happened"),
+        ("Troops failed to stop rebels from capturing Homs.", "capturing", "happened"),
+        ("Workers blocked roads in Lagos to protest fuel prices.", "protest", "happened"),
+        ("Russia denied reports that it bombed Idlib.", "bombed", "negated"),
+        ("Russia confirmed reports that it bombed Idlib.", "bombed", "happened"),
+        ("There is no evidence that rebels attacked Homs.", "attacked", "negated"),
+        ("It is not true that rebels attacked Homs.", "attacked", "negated"),
         ("He would not say why rebels attacked the town.", "attacked", "happened"),
     ],
 )
@@ -191,6 +198,8 @@ def test_negated_and_planned_events_are_marked(events_in, sentence, verb, status
         ("On Monday jets circled the city and bombed it.", 7, "On Monday"),
         ("Jets bombed Homs, a monitor said on Tuesday.", 10, ""),
         ("A monitor said on Wednesday that jets bombed Homs on Monday.", 7, "on Monday"),
+        ("A monitor said that yesterday jets bombed Homs.", 9, "yesterday"),
+        ("Jets left Gao and yesterday bombed Kidal.", 9, "yesterday"),
         ("Jets have bombed Homs since Tuesday.", 10, ""),
         ("Jets bombed Homs after Tuesday's talks.", 10, ""),
         ("Jets bombed Homs on Tuesday, January 5.", 10, ""),
@@ -243,3 +252,8 @@ def test_a_correction_comes_before_keeping_the_most_specific_place():
     assert settle(names, {("zzyrtaq", ANY_GUESS): mosul}) == [(mosul, True, True), (iraq, False, False)]
     assert settle(names, {("zzyrtaq", ANY_GUESS): None}) == [(None, True, False), (iraq, False, True)]
     assert settle(names, {("iraq", homs.number): mosul})[1].place == iraq
+
+
+def test_a_result_shares_the_day_of_its_cause(events_in):
+    event = only(events_in("On Monday, jets bombed Idlib, killing ten people."), "killing")
+    assert event.date == date(2016, 3, 7)

@@ -48,7 +48,7 @@ def test_the_papers_running_example_in_any_spelling(respell):
         ("Run", "run", []),
     ],
 )
-def test_sentences_unlike_the_corpus(sentence, verb, wanted):
+def test_short_sentences_on_other_subjects_than_war(sentence, verb, wanted):
     assert places(sentence, verb) == wanted
 
 

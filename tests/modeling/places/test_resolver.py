@@ -68,6 +68,12 @@ def where(resolver, marked):
         ("[Deir Ezzor] or [Dayr az Zawr] or [Deir al-Zour]", ["town SY 07"] * 3),
         ("[U.S.], [UK] and [Syrians]", ["country US", "country GB", "country SY"]),
         ("Jets bombed Aleppo. In [Aleppo], [Zzyrtaq Hospital] burned.", ["town SY 09"] * 2),
+        ("Obama spoke at the [White House] about the siege in [Aleppo].", [None, "town SY 09"]),
+        ("Troops left [Zzyrtaq Station] for [Mosul].", [None, "town IQ 15"]),
+        ("Fire in [Paris] TX", ["town US TX"]),
+        ("Fire in [Paris], Tx today", ["town US TX"]),
+        ("fire in [paris], tx", ["town US TX"]),
+        ("They live in [Paris] in May", ["town FR 11"]),
         ("[حلب]", ["town SY 09"]),
     ],
 )

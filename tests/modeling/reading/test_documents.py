@@ -203,3 +203,22 @@ def test_a_preview_shows_the_columns_even_when_the_text_is_not_found(tmp_path):
     (tmp_path / "a.csv").write_text("My stories\n\nID;Words\n1;Gao fell.\n2;Mopti held.\n")
     shown = preview(tmp_path / "a.csv", DOCUMENT_COLUMNS)
     assert (shown.columns, shown.rows[1], shown.found) == (["ID", "Words"], ["2", "Mopti held."], {"id": "ID"})
+
+
+def test_a_quotation_over_several_rows_of_a_tsv_does_not_merge_them(tmp_path):
+    texts = ['"We will stay in Homs.', "Troops left Gao.", 'Nobody is leaving."']
+    (tmp_path / "a.tsv").write_text("id\ttext\n" + "".join(f"{n}\t{text}\n" for n, text in enumerate(texts)))
+    assert [document.text for document in read_documents(tmp_path / "a.tsv")] == texts
+
+
+@pytest.mark.parametrize(("written", "year"), [("1/31/68", 1968), ("25-Mar-65", 1965), ("1/31/16", 2016)])
+def test_two_digits_are_a_year_that_has_come(tmp_path, written, year):
+    (tmp_path / "a.csv").write_text(f"text,date\nGao fell.,{written}\n")
+    assert next(read_documents(tmp_path / "a.csv")).date.year == year
+
+
+def test_json_may_leave_a_field_out_but_a_chosen_column_must_exist(tmp_path):
+    (tmp_path / "a.jsonl").write_text('{"text": "Gao fell.", "day": "2016-03-25"}\n{"text": "Rain."}\n')
+    assert len(list(read_documents(tmp_path / "a.jsonl", ReadOptions(columns={"date": "day"})))) == 2
+    with pytest.raises(SituateError, match="no column called “dya”"):
+        list(read_documents(tmp_path / "a.jsonl", ReadOptions(columns={"date": "dya"})))

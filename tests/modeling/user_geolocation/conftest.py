@@ -11,7 +11,7 @@ PATTERNS = {
     "GEO-LOC": "Chicago|Houston|Seattle|Atlanta|Denver|Boston|Miami|Toronto|Manchester|Sydney",
     "SPORT-TEAM": r"(?<=for the )[A-Z]\w+ \w+",
     "FACILITY": r"(?:(?<=sister at )|(?<=outside ))\w+ \w+",
-    "PERSON": "Maria Okafor",
+    "PERSON": "Marie Curie",
     "BAND": "The Velvet Pines",
     "OTHER": "Tuesday",
 }

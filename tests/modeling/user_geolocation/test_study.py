@@ -96,7 +96,7 @@ def test_a_training_users_own_home_never_reaches_their_features():
 
 
 def test_the_names_that_give_a_place_away(locator, tag):
-    posts = ["🔥 Go for the Bayou Herons, Maria Okafor!", "Houston at last", "love houston"]
+    posts = ["🔥 Go for the Bayou Herons, Marie Curie!", "Houston at last", "love houston"]
     found = json.loads(json.dumps(reveal(locator, tag(User("pasted", posts)))))
     assert {name["name"] for name in found["names"]} == {"bayou herons", "houston"}
     assert {posts[post][start:end] for name in found["names"] for post, start, end in name["spans"]} == {
@@ -104,7 +104,7 @@ def test_the_names_that_give_a_place_away(locator, tag):
         "Houston",
         "houston",
     }
-    assert found["masked_posts"] == [f"🔥 Go for the {MASK}, Maria Okafor!", f"{MASK} at last", f"love {MASK}"]
+    assert found["masked_posts"] == [f"🔥 Go for the {MASK}, Marie Curie!", f"{MASK} at last", f"love {MASK}"]
     assert found["prediction"]["lat"] == pytest.approx(29.76, abs=0.3)
     assert found["masked_prediction"]["confidence"] < 0.3 < 0.7 < found["prediction"]["confidence"]
 

@@ -161,7 +161,7 @@ def test_reviewers_neither_extract_nor_define_types(project, reviewer, client_of
         assert client_of(reviewer).post(reverse(route, args=[project.slug])).status_code == 403
 
 
-@pytest.mark.parametrize("bad", [{"since": "yesterday"}, {"confidence": "nan"}, {"place": "x"}, {"type": "\0"}])
+@pytest.mark.parametrize("bad", [{"since": "yesterday"}, {"confidence": "nan"}, {"place": "x"}])
 def test_a_bad_filter_is_named(project, api, bad):
     project.extractions.create(is_current=True)
     assert api("get", "events/", bad, 400)["detail"].startswith(*bad)

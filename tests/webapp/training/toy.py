@@ -12,6 +12,7 @@ TRUTH = {"ann": 0, "bo": 2}
 class Toy(Purpose):
     name, title, route, items = "toy", "Toy", "models", "users"
     kinds = {"guess": "Guess", "other": "Other guess", "plain": "Plain guess"}
+    options = ("seed", "dev")
     baselines = ("plain",)
     headline = Metric("error", "Error", ".1f", higher_is_better=False)
     metrics = (headline,)

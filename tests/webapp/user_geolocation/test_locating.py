@@ -111,3 +111,40 @@ def test_pages_show_scores_maps_and_the_study(lead, client_of, run_jobs, users_f
     found = client.get(f"/api{PAGES}entities/", {"name": "Seattle"}).json()
     assert found[0]["places"][0]["city"] == "Seattle"
     assert "Where “seattle” is said" in client.get(f"{PAGES}entities/", {"name": "Seattle"}).text
+
+
+def test_later_files_add_posts_and_homes_follow_all_geotags(project, tmp_path):
+    def month(name, count, lat, lon):
+        rows = (f"ana,{name} post {number},{lat + number / 1000},{lon}\n" for number in range(count))
+        (tmp_path / "a.csv").write_text("user,text,lat,lon\n" + "".join(rows))
+        command("import_posts", "Test", tmp_path / "a.csv")
+        poster = project.posters.get()
+        return poster.post_count, round(poster.lat)
+
+    assert month("January", 20, *CHICAGO) == (20, 42)
+    assert month("February", 12, 25.76, -80.19) == (32, 42)
+    assert month("March", 9, 25.76, -80.19) == (41, 26)
+
+
+def test_real_users_replace_the_synthetic_ones_with_their_models(project, users_file):
+    add_synthetic_users(project)
+    command("train", "Test", "locator")
+    command("import_posts", "Test", users_file)
+    assert not project.versions.exists()
+    command("import_posts", "Test", users_file, "--split=test")
+    assert set(project.posters.values_list("split", flat=True)) == {"test"}
+
+
+def test_an_id_alone_does_not_give_away_a_training_users_home(project, users_file, tmp_path):
+    command("import_posts", "Test", users_file)
+    command("train", "Test", "locator")
+    trained = [user.id for user in Split(project, "train")]
+    (tmp_path / "a.csv").write_text("user,text\n" + "".join(f"{name},good morning\n" for name in [*trained, "new"]))
+    answers = map(json.loads, command("locate", "Test", tmp_path / "a.csv").splitlines())
+    assert len({(answer["lat"], answer["lon"]) for answer in answers}) == 1
+
+
+@pytest.mark.parametrize("options", [("entities", "--text-only"), ("bilstm", "--text-only"), ("locator", "--seed=-1")])
+def test_a_wrong_option_is_explained(project, options):
+    with pytest.raises(CommandError, match=r"no setting called|seed must be"):
+        command("train", "Test", *options)

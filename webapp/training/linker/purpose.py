@@ -3,7 +3,7 @@
 import shutil
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import fields, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -25,8 +25,6 @@ from webapp.training.purposes import Metric, Purpose, Row, Run, Summary, Trained
 def settings_for(kind: str, options: Mapping[str, Any]) -> Settings:
     if "encoder" in options and kind != "encoder":
         raise SituateError(f"Only the encoder model takes an encoder. Leave it out for {kind}.")
-    if unknown := set(options) - {field.name for field in fields(Settings)}:
-        raise SituateError(f"A linker has no setting called {min(unknown)}.")
     return replace(PRESETS[kind], **options)
 
 

@@ -25,7 +25,7 @@ class Command(SituateCommand):
         count = sum(1 for _ in _requests(options))  # a bad line is told before anything is printed
         for done, (record, text, spans) in enumerate(_requests(options), 1):
             self.progress(f"Text {done:,} of {count:,}", done / count)
-            self.print_json(record | {"resolved": geocoder.resolve(text, spans)})
+            self.print_line(record | {"resolved": geocoder.resolve(text, spans)})
 
 
 def _requests(options: dict[str, Any]) -> Iterator[tuple[dict[str, Any], str, list[Span]]]:

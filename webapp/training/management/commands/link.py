@@ -47,5 +47,5 @@ class Command(SituateCommand):
             answers = link(linker_for(project), (read_request(row["text"], row["verb"]) for row in again))
             for done, (row, answer) in enumerate(zip(rows, answers, strict=True), 1):
                 row |= {"locations": answer.locations, "locations_confidence": round(answer.confidence, 4)}
-                self.stdout.write(json.dumps(row, ensure_ascii=False))
+                self.print_line(row)
                 self.progress("Linking", done / count)

@@ -3,7 +3,7 @@ from typing import Any
 
 from annotation.commands import SituateCommand
 from annotation.importing.options import add_read_arguments, read_options
-from annotation.projects import project_named
+from annotation.projects import find_project, project_named
 from modeling.user_geolocation.layouts import POST_COLUMNS
 from modeling.user_geolocation.posts import MIN_GEOTAGS
 from modeling.user_geolocation.users import SPLITS
@@ -21,8 +21,7 @@ class Command(SituateCommand):
         add_read_arguments(parser, POST_COLUMNS)
 
     def run(self, **options: Any) -> None:
-        file = PostsFile(
-            options["file"], read_options(options), self.progress, options["split"], options["min_geotags"]
-        )
+        choices = options["split"], options["min_geotags"], find_project(options["project"])
+        file = PostsFile(options["file"], read_options(options), self.progress, *choices)
         result = file.store(project_named(options["project"], create=True))
         self.stdout.write("\n".join([result["summary"], *result["notes"]]))
