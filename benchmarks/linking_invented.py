@@ -40,7 +40,7 @@ WORDS = {
     "did": "<opened:#> a clinic|<built:#> a school|<closed:#> a factory|<held:#> talks|<signed:#> a deal|"
     "<imposed:#> a curfew|<distributed:#> food|<found:#> a mass grave|<held:#> a rally|<repaired:#> a bridge|"
     "<hosted:#> a summit|<declared:#> an emergency|<set:#> up camps|<staged:#> a sit-in|<blocked:#> roads",
-    "person": "the president|the minister|the envoy|the mayor|Kofi Annan|Nelson Mandela|Angela Merkel|Ban Ki-moon|Obama|Merkel",
+    "person": "the president|the minister|the envoy|the mayor|Kofi Annan|Nelson Mandela|Angela Merkel|Obama",
     "visited": "visited|toured|reached|entered",
     "speaker": "officials|police|witnesses|a spokesman|the ministry|residents|state media|Reuters|the UN|{person}|"
     "a spokeswoman for @Z|@Z's foreign minister|a diplomat from @Z|the @Z-based group|@Z",

@@ -3,6 +3,7 @@
 import argparse
 import json
 import random
+import sys
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -93,10 +94,11 @@ def kill_in_turn(folder: Path, rounds: int, seed: int = 0) -> dict[str, Any]:
             return lambda: len(acknowledged) >= count or any(each.done() for each in work)
 
         try:
-            for server in [*named.values()] * rounds:
+            for name, server in [*named.items()] * rounds:
                 wait_for(has_answers(len(acknowledged) + 3 * ANNOTATORS))
                 wait_for(lambda: site.rows("SELECT id FROM jobs_job WHERE state = 'running'"))
                 time.sleep(chance.random() / 2)
+                print(f"{time.strftime('%X')} Killing {name} after {len(acknowledged)} answers", file=sys.stderr)
                 server.kill()
                 server.start()
             wait_for(has_answers(len(acknowledged) + 3 * ANNOTATORS))
@@ -109,7 +111,7 @@ def kill_in_turn(folder: Path, rounds: int, seed: int = 0) -> dict[str, Any]:
 
 def _audit(site: Site, lead: Visitor, acknowledged: list[UUID]) -> dict[str, Any]:
     with suppress(TimeoutError):
-        wait_for(lambda: not site.rows("SELECT id FROM jobs_job WHERE ended_at IS NULL"))
+        wait_for(lambda: not site.rows("SELECT id FROM jobs_job WHERE ended_at IS NULL AND queue = 'long'"))
     stored = Counter(key for (key,) in site.rows("SELECT client_key FROM annotation_answer"))
     jobs = site.rows("SELECT state, crashes, ended_at FROM jobs_job WHERE handler LIKE '%training_job'")
     versions = [version["id"] for version in insist(lambda: lead.call("GET", f"{API}/models/"))]

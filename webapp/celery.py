@@ -5,6 +5,7 @@ from typing import Any
 
 from celery import Celery, signals
 from django.conf import settings
+from kombu.transport import TRANSPORT_ALIASES
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "webapp.settings")
 
@@ -21,7 +22,7 @@ app.conf.update(
     worker_max_memory_per_child=1_500_000,  # kB; gives a training's memory back
 )
 if settings.BROKER_URL.startswith("sqla+"):
-    app.conf.broker_transport = "webapp.jobs.broker:Transport"
+    TRANSPORT_ALIASES["sqla"] = "webapp.jobs.broker:Transport"  # the address's scheme outranks any setting
 else:
     app.conf.broker_transport_options = {"max_retries": 0, "socket_connect_timeout": 3, "socket_timeout": 10}
     app.conf.worker_disable_prefetch = True

@@ -1,10 +1,13 @@
 """Error pages, each with a cause and a cure."""
 
+import sys
+
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django_htmx.http import HttpResponseClientRedirect
 
+from annotation.failures import explain
 from modeling.errors import SituateError
 
 TITLES = {403: "Not allowed", 404: "Not found", 413: "Too large", 500: "Something went wrong", 503: "Not available"}
@@ -38,6 +41,9 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def crashed(request: HttpRequest) -> HttpResponse:
+    error = sys.exception()
+    if isinstance(error, Exception) and (message := explain(error)):  # the database can fail before any view runs
+        return error_page(request, status_of(error), message)
     return error_page(request, 500, "This is a fault in Situate. The server's log has the details to report.")
 
 
