@@ -15,6 +15,7 @@ from tests import making, services
 from webapp.jobs import runner
 from webapp.jobs.models import Job
 
+pytest_plugins = ["tests.browsing"]
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 hypothesis_settings.load_profile("seeded")
 

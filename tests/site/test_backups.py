@@ -1,8 +1,6 @@
-import os
 from zipfile import ZipFile
 
 import orjson
-import pytest
 
 from benchmarks import servers
 from benchmarks.site import Site
@@ -18,15 +16,16 @@ def contents(backup):
         }
 
 
-def test_a_running_site_moves_whole_to_the_other_database(toured, tmp_path):
+def test_a_running_site_moves_whole_to_sqlite_and_on_to_postgresql(toured, tmp_path):
     services.program("initdb")
+    before, backup = contents(toured.backup), toured.backup
+    assert before["tables/annotation.answer.jsonl"] and any(name.endswith(".safetensors") for name in before)
     with servers.postgresql() as (url, _):
-        other = Site(tmp_path / "home", {} if os.environ.get("DATABASE_URL") else {"DATABASE_URL": url})
-        other.command("restore", toured.backup)
-        other.command("backup", tmp_path / "again.zip")
-        before = contents(toured.backup)
-        assert before["tables/annotation.answer.jsonl"] and any(name.endswith(".safetensors") for name in before)
-        assert contents(tmp_path / "again.zip") == before
+        for name, environment in {"sqlite": {}, "postgresql": {"DATABASE_URL": url}}.items():
+            other = Site(tmp_path / name, environment)
+            other.command("restore", backup)
+            other.command("backup", backup := tmp_path / f"{name}.zip")
+            assert contents(backup) == before
         assert "Added 1 document" in other.command("import_documents", "New", _story(tmp_path)).stdout
         located = other.command("locate", toured.project, toured.inputs.posts).stdout
         assert len(located.splitlines()) == 120
@@ -34,17 +33,16 @@ def test_a_running_site_moves_whole_to_the_other_database(toured, tmp_path):
     assert toured.backup.stat().st_mode & 0o077 == 0
 
 
-@pytest.mark.parametrize("member", ["tables/annotation.sentence.jsonl", None])
-def test_a_damaged_backup_restores_nothing(toured, tmp_path, member):
-    data = bytearray(toured.backup.read_bytes())
-    if member:
-        with ZipFile(toured.backup) as archive:
-            data[archive.getinfo(member).header_offset + 400] ^= 0xFF
-    (tmp_path / "damaged.zip").write_bytes(data if member else data[: len(data) // 2])
+def test_a_damaged_backup_restores_nothing(toured, tmp_path):
+    flipped = bytearray(toured.backup.read_bytes())
+    with ZipFile(toured.backup) as archive:
+        flipped[archive.getinfo("tables/annotation.sentence.jsonl").header_offset + 400] ^= 0xFF
     with services.like_this_run() as environment:
         site = Site(tmp_path / "home", environment)
-        assert "Nothing was restored" in site.command("restore", tmp_path / "damaged.zip", check=False).stderr
-        assert not [path for path in (site.home / "files").rglob("*") if path.is_file()]
+        for data in (flipped, flipped[: len(flipped) // 2]):
+            (tmp_path / "damaged.zip").write_bytes(data)
+            assert "Nothing was restored" in site.command("restore", tmp_path / "damaged.zip", check=False).stderr
+            assert not [path for path in (site.home / "files").rglob("*") if path.is_file()]
         site.command("restore", toured.backup)
 
 

@@ -1,7 +1,6 @@
 """Situate as it is deployed: outside the checkout, behind TLS, and with a light web process."""
 
 import json
-import os
 import shutil
 import site as python_site
 import subprocess
@@ -14,7 +13,6 @@ from benchmarks.servers import descendants
 from benchmarks.site import Site, Visitor
 
 CHECKOUT = Path(__file__).parents[2]
-pytestmark = pytest.mark.skipif("DATABASE_URL" in os.environ, reason="the database plays no part in this")
 
 
 def run(*command, **options):

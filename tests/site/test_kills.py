@@ -1,12 +1,7 @@
-import os
-
-import pytest
-
 from benchmarks.reliability import kill_in_turn
 from tests import services
 
 
-@pytest.mark.skipif("DATABASE_URL" in os.environ, reason="it starts its own servers, so the other run covers it")
 def test_nothing_is_lost_when_each_server_is_killed(tmp_path):
     services.program("initdb"), services.program("redis-server")
     found = kill_in_turn(tmp_path, rounds=1)

@@ -1,7 +1,6 @@
 """A full disk, a failed download and a damaged model each get a clear message, and leave what was there."""
 
 import json
-import os
 import shlex
 import shutil
 import subprocess
@@ -17,7 +16,6 @@ from tests import services
 OWN_MOUNTS = ["unshare", "--map-root-user", "--mount"]
 
 
-@pytest.mark.skipif("DATABASE_URL" in os.environ, reason="it always uses SQLite, so the other run covers it")
 def test_a_full_disk(tmp_path):
     if not shutil.which("unshare") or subprocess.run([*OWN_MOUNTS, "true"], capture_output=True).returncode:
         pytest.skip("this system lets no process mount a small disk of its own")

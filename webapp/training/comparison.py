@@ -51,7 +51,7 @@ class Comparison:
     def difference(self) -> str:
         metric = self.purpose.headline
         values = self.gain[metric.key], *self.gain["intervals"][metric.key]
-        gain, low, high = (format(value, f"+{metric.format}") for value in values)
+        gain, low, high = (format(value, f"+z{metric.format}") for value in values)
         return f"{metric.title} {gain} (95% interval {low} to {high}) on {len(self.new):,} test {self.purpose.items}"
 
 

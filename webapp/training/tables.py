@@ -46,7 +46,7 @@ def comparison_table(comparison: Comparison, old: ModelVersion, new: ModelVersio
     ]
     title = f"On the same {len(comparison.new):,} test {purpose.items}"
     note = "Small figures are 95% intervals from a paired bootstrap."
-    return Table("comparison", title, [*columns, Column("Difference", f"+{shared}")], rows, note)
+    return Table("comparison", title, [*columns, Column("Difference", f"+z{shared}")], rows, note)
 
 
 def history_charts(version: ModelVersion) -> list[LineChart]:

@@ -1,3 +1,5 @@
+"""Fixtures for tests in a real browser."""
+
 import os
 from urllib.parse import urlsplit
 
@@ -10,7 +12,7 @@ PATIENCE_MS = 60_000
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def browser():
     chromium = program(os.environ.get("SITUATE_BROWSER", "chromium"))
     expect.set_options(timeout=PATIENCE_MS)

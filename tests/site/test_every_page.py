@@ -1,8 +1,5 @@
 """Each page of a full project, on a phone: no script error, no blocked content, nothing wider than the screen."""
 
-import os
-
-import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 from benchmarks.routes import address, routes
@@ -10,7 +7,6 @@ from benchmarks.routes import address, routes
 SERIOUS = ("serious", "critical")
 
 
-@pytest.mark.skipif("DATABASE_URL" in os.environ, reason="the database plays no part in this")
 def test_every_page_fits_a_phone_and_is_accessible(site, toured, page_of):
     page, faults, seen = page_of(site.admin, viewport={"width": 390, "height": 800}), [], 0
     for name in routes():
