@@ -23,3 +23,8 @@ def portion(progress: Progress, start: float, end: float) -> Progress:
         progress(message, None if fraction is None else start + fraction * (end - start), **point)
 
     return report
+
+
+def without_curves(progress: Progress, message: str) -> Progress:
+    """For a training on the side, whose epochs must not join the job's curves."""
+    return lambda _, fraction=None, /, **point: progress(message, fraction)

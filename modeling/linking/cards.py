@@ -36,6 +36,7 @@ class Card:
     libraries: dict[str, str] = field(default_factory=dict)
     train_examples: int = 0
     dev_examples: int = 0
+    has_partner: bool = False  # an encoder that shares its answers with a BiLSTM
     fine_tuned: bool = False
     history: list[dict[str, float]] = field(default_factory=list)  # per epoch: epoch, loss and, given data, dev_f1
     dev_scores: dict[str, float | None] = field(default_factory=dict)

@@ -3,6 +3,7 @@
 import copy
 import math
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import torch
@@ -15,6 +16,7 @@ from modeling.linking.examples import Example
 from modeling.linking.features import Question
 from modeling.linking.linker import AnyNetwork, NeuralLinker
 from modeling.linking.networks import NETWORKS, Network
+from modeling.linking.settings import PRESETS
 from modeling.neural.loop import Schedule, fit
 from modeling.progress import Progress, silent
 
@@ -65,6 +67,14 @@ def fit_network(
     if isinstance(linker.network, Network):
         linker.network.round_for_saving()
     return linker, history
+
+
+def add_partner(linker: NeuralLinker, lessons: Sequence[Lesson], progress: Progress = silent) -> None:
+    """Train a BiLSTM on the same lessons, to answer together with this encoder."""
+    own, usual = linker.card.settings, PRESETS["bilstm"]
+    settings = replace(usual, seed=own.seed, hidden=own.hidden, layers=own.layers)
+    partner, _ = fit_network(replace(linker.card, settings=settings), lessons, progress=progress)
+    linker.network.partner = partner.network
 
 
 def lesson_loss(linker: NeuralLinker, batch: Sequence[Lesson]) -> Tensor:

@@ -58,7 +58,6 @@ class Linker(ABC):
         """Answers with the model's own, uncalibrated confidence."""
 
     def save(self, folder: Path) -> None:
-        """Writes a few files, and no subfolder."""
         self.card.save(folder)
 
 

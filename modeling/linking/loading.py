@@ -8,7 +8,7 @@ from modeling.errors import SituateError
 from modeling.linking.baselines import NearestPlace, Profile
 from modeling.linking.cards import STARTER, Card
 from modeling.linking.linker import Linker, NeuralLinker
-from modeling.linking.networks import NETWORKS
+from modeling.linking.networks import NETWORKS, Network
 from modeling.neural.storage import load_weights, reading_model
 
 
@@ -17,11 +17,7 @@ def load_linker(folder: Path) -> Linker:
     kind = card.settings.kind
     if kind == "nearest":
         return NearestPlace(card)
-    if kind == "encoder":
-        from modeling.linking.marked import MarkedEncoder, TokenEncoder  # transformers takes seconds to import
-
-        return NeuralLinker(card, MarkedEncoder(TokenEncoder.load(folder)))
-    if card.pipeline != text.pipeline_name():
+    if (kind != "encoder" or card.has_partner) and card.pipeline != text.pipeline_name():
         raise SituateError(
             f"This model learned from the spaCy pipeline {card.pipeline}, and would misread {text.pipeline_name()}. "
             "Unset SITUATE_SPACY_PIPELINE, or train a model from random weights with your pipeline."
@@ -29,9 +25,18 @@ def load_linker(folder: Path) -> Linker:
     with reading_model(folder):
         if kind == "profile":
             return Profile(card, load_weights(folder)["plane"].numpy())
-        network = NETWORKS[kind](card.settings)
-        network.restore(folder)
-        return NeuralLinker(card, network)
+        if kind != "encoder":
+            return NeuralLinker(card, _restored(kind, card, folder))
+        from modeling.linking.marked import PARTNER, MarkedEncoder, TokenEncoder  # transformers takes seconds to import
+
+        partner = _restored("bilstm", card, folder / PARTNER) if card.has_partner else None
+        return NeuralLinker(card, MarkedEncoder(TokenEncoder.load(folder), partner))
+
+
+def _restored(kind: str, card: Card, folder: Path) -> Network:
+    network = NETWORKS[kind](card.settings)
+    network.restore(folder)
+    return network
 
 
 @cache

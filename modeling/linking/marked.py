@@ -6,25 +6,31 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
-from modeling.linking.answers import IMPOSSIBLE
 from modeling.linking.features import Question
-from modeling.linking.networks import pick
+from modeling.linking.networks import Network, pick
 from modeling.neural.encoder import TokenEncoder
 
 OPEN, CLOSE = "[[", "]]"
 REACH = 80  # tokens on each side of the verb, so that the verb of an endless sentence still fits the encoder
+OUT_OF_REACH = -20.0  # not impossible, or one label out there would swamp the loss
+PARTNER = "partner"
+PARTNER_SHARE = 0.3
 
 
 class MarkedEncoder(nn.Module):
-    def __init__(self, encoder: TokenEncoder) -> None:
+    """A partner is a trained BiLSTM. It reads the parse and so makes other mistakes, and has a share in each score."""
+
+    def __init__(self, encoder: TokenEncoder, partner: Network | None = None) -> None:
         super().__init__()
-        self.encoder = encoder
+        self.encoder, self.partner = encoder, partner
 
     def pace(self, parameter: str) -> float:
         return self.encoder.pace(parameter.removeprefix("encoder."))
 
     def save(self, folder: Path) -> None:
         self.encoder.save(folder)
+        if self.partner:
+            self.partner.save(folder / PARTNER)
 
     def length(self, question: Question) -> int:
         return len(self.encoder.encode(question.parse.words).pieces)
@@ -40,4 +46,7 @@ class MarkedEncoder(nn.Module):
             row[first : len(words)] = marked.masked_fill(marked >= len(encoded[-1].firsts), -1)
         output = self.encoder(encoded)
         positions = positions.to(output.device)
-        return pick(output, positions.clamp(min=0)).masked_fill(positions[..., None] < 0, IMPOSSIBLE)
+        scores = pick(output, positions.clamp(min=0)).masked_fill(positions[..., None] < 0, OUT_OF_REACH)
+        if self.partner is None or self.training:
+            return scores
+        return scores.lerp(self.partner(questions).float(), PARTNER_SHARE)

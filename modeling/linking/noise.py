@@ -20,7 +20,7 @@ from modeling.linking.predictions import Prediction
 from modeling.linking.settings import PRESETS
 from modeling.linking.splits import position
 from modeling.neural.loop import infer
-from modeling.progress import Progress, portion, silent
+from modeling.progress import Progress, portion, silent, without_curves
 from modeling.scores import score_item
 
 Group = tuple[str, str]
@@ -89,7 +89,7 @@ def out_of_fold(
         lessons = [Lesson.of(asked[index], examples[index]) for index in np.flatnonzero(folds[:train_size] != fold)]
         if held:
             step = portion(progress, fold / FOLDS, (fold + 1) / FOLDS)
-            linker, _ = fit_network(card, lessons, parent, progress=_without_curves(step))
+            linker, _ = fit_network(card, lessons, parent, progress=without_curves(step, "Checking the labels"))
             judged = opinions(linker, [asked[index] for index in held], [examples[index] for index in held])
             found.update(zip(held, judged, strict=True))
     return [found[index] for index in range(len(examples))]
@@ -144,10 +144,3 @@ def rank_suspects(examples: Sequence[Example], judged: Sequence[Opinion]) -> lis
         if not score_item(prediction.locations, example.locations).exact
     ]
     return sorted(suspects, key=lambda suspect: -suspect.suspicion)
-
-
-def _without_curves(progress: Progress) -> Progress:
-    def report(message: str, fraction: float | None = None, /, **point: float) -> None:
-        progress("Checking the labels", fraction)
-
-    return report

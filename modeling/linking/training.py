@@ -14,11 +14,11 @@ from modeling.linking.baselines import NearestPlace, fit_profile
 from modeling.linking.calibration import fit_calibration
 from modeling.linking.cards import Card
 from modeling.linking.examples import Example, sentence_hash
-from modeling.linking.fitting import Lesson, fit_network
+from modeling.linking.fitting import Lesson, add_partner, fit_network
 from modeling.linking.linker import Linker, NeuralLinker, questions
 from modeling.linking.predictions import score
-from modeling.linking.settings import Settings, check_enough
-from modeling.progress import Progress, portion, silent
+from modeling.linking.settings import SMALL_PROJECT, Settings, check_enough
+from modeling.progress import Progress, portion, silent, without_curves
 
 UNSEEN_BY_A_JUDGE = 0.9
 LIBRARIES = ("torch", "spacy", "numpy", "scikit-learn", "transformers")
@@ -91,7 +91,12 @@ def train(
     else:
         lessons = noise.lessons_from(asked[: len(examples)], examples, card.groups)
         lessons += [Lesson(question_of[example], target) for example, target in taught.items()]
-        linker, history = fit_network(card, lessons, start, evaluate, portion(progress, 0.2, 0.99))
+        # A BiLSTM that has had few labels is too weak to help.
+        card = replace(card, has_partner=settings.kind == "encoder" and len(lessons) >= SMALL_PROJECT)
+        end = 0.9 if card.has_partner else 0.99
+        linker, history = fit_network(card, lessons, start, evaluate, portion(progress, 0.2, end))
+        if card.has_partner:
+            add_partner(linker, lessons, without_curves(portion(progress, end, 0.99), "Training its BiLSTM partner"))
 
     guesses = linker.guess(dev_asked, portion(progress, 0.99, 1))
     linker.card = replace(

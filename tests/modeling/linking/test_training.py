@@ -19,11 +19,16 @@ SMALL = replace(PRESETS["bilstm"], hidden=16, layers=1, epochs=4, learning_rate=
 
 
 @pytest.mark.parametrize("kind", ["bilstm", "paper", "cnn", "encoder"])
-def test_each_network_learns_to_tell_verbs_apart_and_survives_saving(kind, examples, held_out, parses, tmp_path):
+def test_each_network_learns_to_tell_verbs_apart_and_survives_saving(
+    kind, examples, held_out, parses, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("modeling.linking.training.SMALL_PROJECT", len(examples))
     settings = SMALL if kind == "bilstm" else replace(PRESETS[kind], epochs=8, learning_rate=5e-3)
     if kind == "encoder":
         words = {word for example in examples for word in example.sentence.words}
-        settings = replace(settings, epochs=8, encoder=save_tiny_encoder(tmp_path / "pretrained", words))
+        settings = replace(
+            settings, epochs=8, hidden=16, layers=1, encoder=save_tiny_encoder(tmp_path / "pretrained", words)
+        )
     points = []
     linker = train(settings, examples, held_out, cache=parses, progress=lambda *_, **point: points.append(point)).linker
     assert [point for point in points if point] == linker.card.history
@@ -35,6 +40,7 @@ def test_each_network_learns_to_tell_verbs_apart_and_survives_saving(kind, examp
     shutil.rmtree(tmp_path / "pretrained", ignore_errors=True)
     loaded = load_linker(tmp_path / "model")
     assert loaded.card == linker.card
+    assert (tmp_path / "model" / "partner").is_dir() == (kind == "encoder")
     assert loaded.predict_examples(held_out, parses) == predictions
     (alone,) = loaded.predict_examples(held_out[:1], parses)
     assert alone.confidence == pytest.approx(predictions[0].confidence, abs=0.02)
