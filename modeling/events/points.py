@@ -1,5 +1,6 @@
 """A user's table of dated points, such as incidents, with the columns that could weigh them."""
 
+import re
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
@@ -73,9 +74,10 @@ def read_points(path: Path | str, options: ReadOptions | None = None, progress: 
         if not (spot and values["date"]):
             skipped += 1
             continue
+        has_decimal_commas = "," in f"{values['lat']}{values['lon']}"
         for column, value in islice(others.items(), MOST_COLUMNS):
             try:
-                if column not in unusable and (weight := _weight(value)) is not None:
+                if column not in unusable and (weight := _weight(value, has_decimal_commas)) is not None:
                     numbers.setdefault(column, {})[len(spots)] = weight
             except SituateError as error:
                 unusable[column] = str(place.error(error))
@@ -90,7 +92,9 @@ def read_points(path: Path | str, options: ReadOptions | None = None, progress: 
     return Points(Dated(*map(np.array, zip(*spots, strict=True))), names, weights, unusable, skipped)
 
 
-def _weight(value: Any) -> float | None:
+def _weight(value: Any, has_decimal_commas: bool) -> float | None:
+    if has_decimal_commas and isinstance(value, str) and re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", value):
+        value = value.replace(".", "").replace(",", ".")  # there, 1.200 is over a thousand
     if (weight := number(value)) is not None and weight < 0:
         raise SituateError(f"{weight:g} is below zero.")
     return weight
