@@ -14,7 +14,7 @@ def checked(serializer: type[serializers.Serializer[Any]], data: Any) -> dict[st
         return dict(given.validated_data)
     name, problem = "", given.errors
     while isinstance(problem, dict | list):
-        part = next(filter(problem.get, problem)) if isinstance(problem, dict) else None  # type: ignore[arg-type]
+        part = next(filter(problem.get, problem)) if isinstance(problem, dict) else None
         name = part if isinstance(part, str) and part != "non_field_errors" else name
         problem = next(filter(None, problem)) if part is None else problem[part]
     raise SituateError(f"{name}: {problem}" if name else str(problem))

@@ -108,7 +108,7 @@ def _inflection(part_of_speech: str) -> tuple[frozenset[str], dict[str, list[str
 
 @cache
 def _tokenizer() -> Tokenizer:
-    return spacy.blank("en").tokenizer  # type: ignore[return-value]
+    return spacy.blank("en").tokenizer
 
 
 @lru_cache(maxsize=500_000)

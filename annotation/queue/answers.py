@@ -76,7 +76,7 @@ def _given(member_id: int, pk: int) -> QuerySet[Assignment]:
 
 
 @precompiled
-def _offsets(sentence_id: int) -> QuerySet[Sentence, bytes]:
+def _offsets(sentence_id: int) -> QuerySet[Sentence, bytes | memoryview]:
     return Sentence.objects.filter(pk=sentence_id).values_list("offsets", flat=True)
 
 

@@ -49,7 +49,7 @@ def _stretches(project: Project) -> Iterator[tuple[int, int]]:
 
 
 def _resize(project: Project, tasks: QuerySet[Task], first: int, last: int) -> None:
-    drawn = LessThan(lot(F("pk")), project.overlap_percent)
+    drawn: Any = LessThan(lot(F("pk")), project.overlap_percent)
     slots = Case(When(drawn, then=Value(project.answers_per_sentence)), default=Value(1))
     tasks.update(slots=slots, free_slots=slots)
     touched = {

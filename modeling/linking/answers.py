@@ -51,9 +51,9 @@ class Target(NamedTuple):
         return cls(tokens, float(bool(locations)))
 
 
-def expect_few_locations(last_layer: nn.Linear) -> None:
+def expect_few_locations(last_layer: nn.Module) -> None:
     """Spares a new network the steps that it would spend on learning that most tokens are no location."""
-    last_layer.bias.data[INSIDE] = RARE
+    last_layer.get_parameter("bias").data[INSIDE] = RARE
 
 
 def losses(scores: Scores, targets: Sequence[Target], miss_rates: Sequence[float]) -> Tensor:

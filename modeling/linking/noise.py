@@ -86,7 +86,7 @@ def out_of_fold(
     found: dict[int, Opinion] = {}
     for fold in range(FOLDS):
         held = np.flatnonzero(folds == fold).tolist()
-        lessons = [Lesson.of(asked[index], examples[index]) for index in np.flatnonzero(folds[:train_size] != fold)]
+        lessons = [Lesson.of(asked[index], examples[index]) for index in range(train_size) if folds[index] != fold]
         if held:
             step = portion(progress, fold / FOLDS, (fold + 1) / FOLDS)
             linker, _ = fit_network(card, lessons, parent, progress=without_curves(step, "Checking the labels"))

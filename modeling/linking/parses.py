@@ -31,7 +31,19 @@ CATEGORIES = {
     "word": 2039,
 }
 COLUMNS = {name: index for index, name in enumerate([*CATEGORIES, "head", "vector", "place", "is_event"])}
-_ATTRIBUTES = ["POS", "TAG", "DEP", "ENT_TYPE", "ENT_IOB", "SHAPE", "PREFIX", "SUFFIX", "LOWER", "HEAD", "ORTH"]
+_ATTRIBUTES: list[int | str] = [
+    "POS",
+    "TAG",
+    "DEP",
+    "ENT_TYPE",
+    "ENT_IOB",
+    "SHAPE",
+    "PREFIX",
+    "SUFFIX",
+    "LOWER",
+    "HEAD",
+    "ORTH",
+]
 _LABELLERS = {"tag": "tagger", "dependency": "parser", "entity": "ner"}
 
 

@@ -67,5 +67,5 @@ def load_weights(folder: Path) -> dict[str, "Tensor"]:
 def _digest(tensors: Mapping[str, "Tensor"]) -> str:
     digest = hashlib.sha256()
     for name in sorted(tensors):
-        digest.update(tensors[name].numpy())
+        digest.update(tensors[name].numpy().data)
     return digest.hexdigest()

@@ -9,7 +9,7 @@ from webapp.accounts.models import Token
 PASSWORD_HELP = "At least 8 characters, and not a common password."
 
 
-class NewAccountForm(auth_forms.UserCreationForm):  # type: ignore[type-arg]
+class NewAccountForm(auth_forms.UserCreationForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["username"].help_text = "Your team sees this name. Letters, digits and @ . + - _ only."
@@ -25,7 +25,7 @@ def with_short_help(form: forms.Form) -> forms.Form:
     return form
 
 
-class TokenForm(forms.ModelForm):  # type: ignore[type-arg]
+class TokenForm(forms.ModelForm):
     class Meta:
         model = Token
         fields = ["name"]

@@ -18,7 +18,7 @@ class TokenAuthentication(authentication.TokenAuthentication):
             raise AuthenticationFailed("This token is unknown or revoked. Make one on your account page.") from None
 
 
-class TokenScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
+class TokenScheme(OpenApiAuthenticationExtension):
     target_class = TokenAuthentication
     name = "token"
 

@@ -41,7 +41,7 @@ def definitions(project: Project | None, names: list[str]) -> list[types.EventTy
 
 def save_type(project: Project, definition: dict[str, Any], existing: EventType | None = None) -> EventType:
     checked = types.EventType.from_json(definition).to_json()
-    others = types_of(project).exclude(pk=existing.pk if existing else None).values_list("name", flat=True)
+    others = types_of(project).exclude(pk=existing.pk if existing else 0).values_list("name", flat=True)
     if types.plain_name(checked["name"]) in {types.ALL, *map(types.plain_name, others)}:
         raise SituateError(f"The name “{checked['name']}” is taken. Choose another.")
     saved = EventType(pk=existing.pk if existing else None, codebook_id=project.pk, **checked)

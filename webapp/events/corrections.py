@@ -131,6 +131,6 @@ def _picked(gazetteer: Gazetteer, name: str, lat: float, lon: float, precision: 
 
 def _guess(project: Project, place_id: str) -> tuple[int, str]:
     number = number_of(place_id)
-    if known := Location.objects.filter(run__project=project, number=number).first():
+    if known := Location.objects.filter(run__project=project, number=number or 0).first():
         return known.number, known.label
     raise SituateError(f"No name in this project was taken for “{place_id[:40]}”.")

@@ -58,8 +58,8 @@ def spots_of(selection: Selection, counts: Mapping[int, int], most: int | None =
     busiest = dict(Counter(counts).most_common(most))
     locations = selection.run.locations.filter(number__in=busiest) if most else selection.run.locations.all()
     found = [
-        Spot(place_id(number), *facts, busiest[number])
-        for number, *facts in locations.values_list("number", "label", "lat", "lon", "precision")
+        Spot(place_id(number), label, lat, lon, precision, busiest[number])
+        for number, label, lat, lon, precision in locations.values_list("number", "label", "lat", "lon", "precision")
         if number in busiest
     ]
     return sorted(found, key=lambda spot: (-spot.events, spot.label))

@@ -31,7 +31,7 @@ class EventFilterSerializer(serializers.Serializer[Any]):
     since = serializers.DateField(required=False, help_text="The first day. Undated events are then left out.")
     until = serializers.DateField(required=False, help_text="The last day.")
     type = _text("An event type or, where every verb was extracted, a verb's dictionary form.")
-    source = _text("The documents' source.")
+    source = _text("The documents' source.")  # type: ignore[assignment]
     confidence = Number(required=False, min_value=0, max_value=1, help_text="The least confidence.")
     unreal = serializers.BooleanField(default=False, help_text="Include negated and planned events.")
     once = serializers.BooleanField(default=False, help_text="Count reports of one type, place and day once.")

@@ -83,7 +83,7 @@ class Comparison:
         return np.nan_to_num(self.points.weight(self.weight))
 
     @cached_property
-    def _events(self) -> list[tuple[int, date | None]]:
+    def _events(self) -> list[tuple[Any, date | None]]:
         return list(self.selection.rows.filter(PLACED["yes"]).values_list("place", "date"))
 
     @cached_property

@@ -82,7 +82,7 @@ def extract_part(
     from modeling.events.extraction import Extractor
 
     run, gazetteer = Run.objects.get(pk=run_id), site_gazetteer()
-    version = job.project.versions.filter(pk=version_id).first()
+    version = job.project.versions.filter(pk=version_id or 0).first()
     if (version_id and not version) or gazetteer.version != run.gazetteer:
         raise SituateError("The model was removed or the gazetteer changed during the extraction. Start it again.")
     resolver = _resolver(gazetteer.version, tuple(run.countries))

@@ -75,7 +75,7 @@ def tally(sample: Sample) -> Tally:
 
 
 def verdict_table(sample: Sample, counted: Tally) -> Table:
-    rows = [
+    rows: list[list[Cell | str | float]] = [
         [Verdict(verdict).label, count, Cell(count / counted.reviewed, wilson_interval(count, counted.reviewed))]
         for verdict, count in counted.verdicts.items()
     ]

@@ -62,7 +62,7 @@ def parts(project: Project, tagger: str) -> Iterator[dict[str, Any]]:
 def tag_part(job: Job, progress: Progress, tagger: str, after: int, last: int) -> Result:
     tagged = 0
     for posters in pages(untagged(job.project, tagger).filter(pk__gt=after, pk__lte=last), USERS_AT_ONCE):
-        kept = [poster.entities if poster.tagger == tagger else [] for poster in posters]
+        kept: list[list[Any]] = [poster.entities if poster.tagger == tagger else [] for poster in posters]
         waiting = [poster.posts[len(done) :] for poster, done in zip(posters, kept, strict=True)]
         found = tag_each(tagger, waiting, progress)
         with transaction.atomic():

@@ -70,7 +70,7 @@ def event_list(request: HttpRequest, member: Member) -> HttpResponse:
     context = filter_context(request, selection) | {
         "page": page,
         "events": with_locations(run, (found[pk] for pk in page if pk in found)),
-        "location": selection.place and run.locations.filter(number=number_of(selection.place)).first(),
+        "location": selection.place and run.locations.filter(number=number_of(selection.place) or 0).first(),
     }
     return render(request, "events/panel.html" if "panel" in request.GET else "events/list.html", context)
 
