@@ -108,7 +108,9 @@ def _inflection(part_of_speech: str) -> tuple[frozenset[str], dict[str, list[str
 
 @cache
 def _tokenizer() -> Tokenizer:
-    return spacy.blank("en").tokenizer
+    nlp = spacy.blank("en")
+    nlp.vocab.lex_attr_getters = {}  # a new word's shape, prefix and the like cost more than splitting it
+    return nlp.tokenizer
 
 
 @lru_cache(maxsize=500_000)

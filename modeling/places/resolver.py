@@ -108,7 +108,7 @@ class Resolver:
         return name.is_site and not name.outer and (choice is None or choice.confidence < MIN_CONFIDENCE)
 
     def _is_set_in(self, scene: Scene, text: str, site: Range) -> bool:
-        """A town that a story merely mentions says nothing of where the White House is."""
+        """A town that a story merely mentions says nothing of where some palace is."""
         stated = (self._finder.may_be(self._read_name(name), scene.town.place) for name in stated_settings(text, *site))
         return scene.mentions >= _MENTIONS_OF_A_SCENE or any(stated)
 
