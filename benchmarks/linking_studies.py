@@ -23,7 +23,7 @@ from modeling.spans import Tokenised
 
 Rows = list[dict[str, Any]]
 
-ROUNDS = (250, 500, 750, 1_000, 1_500, 2_000, 3_000, 4_000)
+ROUNDS = (250, 500, 750, 1_000, 1_500)
 ORDERS = ("random", "uncertainty")
 SPELLINGS: dict[str, Callable[[str], str]] = {
     "as published": str,

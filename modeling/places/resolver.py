@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from modeling.distance import EARTH_RADIUS_KM, kilometres
+from modeling.places import spelling
 from modeling.places.candidates import Finder
 from modeling.places.evidence import Mention
 from modeling.places.gazetteer import MAX_NAME_CHARACTERS, Gazetteer
@@ -21,6 +22,7 @@ from modeling.places.wording import (
     possible_names,
     read_name,
     read_surroundings,
+    sentence_around,
     state_code_after,
     stated_settings,
 )
@@ -108,9 +110,10 @@ class Resolver:
         return name.is_site and not name.outer and (choice is None or choice.confidence < MIN_CONFIDENCE)
 
     def _is_set_in(self, scene: Scene, text: str, site: Range) -> bool:
-        """A town that a story merely mentions says nothing of where some palace is."""
+        """A town in the site's own sentence, unless as its setting, is somewhere else: "left the station for Mosul"."""
+        is_beside = f" {spelling.key(scene.town.place.name)} " in f" {spelling.key(sentence_around(text, *site))} "
         stated = (self._finder.may_be(self._read_name(name), scene.town.place) for name in stated_settings(text, *site))
-        return scene.mentions >= _MENTIONS_OF_A_SCENE or any(stated)
+        return scene.mentions >= _MENTIONS_OF_A_SCENE or not is_beside or any(stated)
 
     def _unmarked(self, text: str, marked: list[Range]) -> Iterator[Range]:
         taken = bytearray(len(text))

@@ -45,7 +45,9 @@ _PARTS_OF_TOWNS = _words(
 _SITES = _PARTS_OF_TOWNS - {"district", "downtown"} | _words(
     "st road rd avenue ave boulevard blvd drive lane place park gardens estate bridge station hall court courthouse "
     "centre center college academy institute university campus library museum theatre theater cinema stadium arena "
-    "church chapel cathedral basilica temple hotel palace castle tower building house mall clinic prison jail factory"
+    "church chapel cathedral basilica temple hotel palace castle tower building house mall clinic prison jail factory "
+    "embassy consulate complex club cemetery barracks pier plaza terrace crescent restaurant cafe pub inn resort zoo "
+    "synagogue gallery headquarters studio studios farm farms"
 )
 _COMMON_NOUNS = _words(
     "home house base border centre center coast country field front port school market hospital street road camp "
@@ -175,6 +177,11 @@ def possible_names(text: str) -> Iterator[tuple[int, int, bool]]:
         yield match.start(1), match.start(1) + len(phrase), False
     for match in _LIKE_A_DEMONYM.finditer(text):
         yield *match.span(), True
+
+
+def sentence_around(text: str, start: int, end: int) -> str:
+    before, after = text[max(0, start - 4 * _REACH) : start], text[end : end + 4 * _REACH]
+    return _SENTENCE_BREAK.split(before)[-1] + text[start:end] + _SENTENCE_BREAK.split(after)[0]
 
 
 def stated_settings(text: str, start: int, end: int) -> list[str]:
