@@ -6,6 +6,7 @@ from hypothesis import settings as hypothesis_settings
 
 from annotation.models import Role
 from annotation.projects import create_project
+from annotation.queue.settings import change_settings
 from benchmarks.data import DATA
 from benchmarks.generated import write_inputs
 from benchmarks.servers import web_server
@@ -29,7 +30,9 @@ def real_data():
 
 @pytest.fixture
 def project(db, settings):
-    yield create_project("Test")
+    project = create_project("Test")
+    change_settings(project, {"order": "imported"})  # so that a test knows which sentence comes next
+    yield project
     shutil.rmtree(settings.MEDIA_ROOT, ignore_errors=True)  # the next test's project may get the same id
 
 

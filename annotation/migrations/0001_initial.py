@@ -41,7 +41,7 @@ class Migration(migrations.Migration):
                 ('guidelines', models.TextField(blank=True, help_text='Annotators can open these while they label.')),
                 ('verb_source', models.CharField(choices=[('spacy', 'Every verb but “to be” and auxiliaries'), ('dictionary', 'The verbs of the dictionary below'), ('annotator', 'The annotator picks them')], default='spacy', max_length=12, verbose_name='verbs to label')),
                 ('verb_dictionary', models.TextField(blank=True, help_text='Verbs in any form, separated by commas or lines.')),
-                ('order', models.CharField(choices=[('imported', 'As imported'), ('random', 'Random'), ('uncertain', 'The model’s least certain first')], default='imported', max_length=12, verbose_name='order of the queue')),
+                ('order', models.CharField(choices=[('imported', 'As imported'), ('random', 'Random'), ('uncertain', 'The model’s least certain first')], default='uncertain', max_length=12, verbose_name='order of the queue')),
                 ('answers_per_sentence', models.PositiveSmallIntegerField(default=1, validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(20)])),
                 ('overlap_percent', models.PositiveSmallIntegerField(default=100, help_text='The others get one answer.', validators=[django.core.validators.MaxValueValidator(100)], verbose_name='share of sentences that get that many (%)')),
                 ('lease_minutes', models.PositiveSmallIntegerField(default=15, validators=[django.core.validators.MinValueValidator(1)], verbose_name='minutes that a sentence is held for an annotator')),

@@ -29,7 +29,7 @@ class Project(models.Model):
 
     verb_source = models.CharField("verbs to label", max_length=12, choices=VerbSource, default=VerbSource.SPACY)
     verb_dictionary = models.TextField(blank=True, help_text="Verbs in any form, separated by commas or lines.")
-    order = models.CharField("order of the queue", max_length=12, choices=Order, default=Order.IMPORTED)
+    order = models.CharField("order of the queue", max_length=12, choices=Order, default=Order.UNCERTAIN)
     answers_per_sentence = models.PositiveSmallIntegerField(
         default=1, validators=[MinValueValidator(1), MaxValueValidator(20)]
     )

@@ -23,7 +23,7 @@ class Desk:
         self.api = f"/api/projects/{self.project}"
 
     def open(self, rows, visitor=None, browser=None, **settings):
-        self.lead.call("PATCH", f"{self.api}/settings/", json={"suggestions": False} | settings)
+        self.lead.call("PATCH", f"{self.api}/settings/", json={"suggestions": False, "order": "imported"} | settings)
         lines = "\n".join(json.dumps({"text": row, "answers": []} if isinstance(row, str) else row) for row in rows)
         self.lead.finish(
             self.project, self.lead.call("POST", f"{self.api}/labels/", files={"file": ("a.jsonl", lines)})
