@@ -109,7 +109,8 @@ def _inflection(part_of_speech: str) -> tuple[frozenset[str], dict[str, list[str
 @cache
 def _tokenizer() -> Tokenizer:
     nlp = spacy.blank("en")
-    nlp.vocab.lex_attr_getters = {}  # a new word's shape, prefix and the like cost more than splitting it
+    # A new word's shape, prefix and the like cost more than splitting it.
+    nlp.vocab.lex_attr_getters = {}  # type: ignore[attr-defined]
     return nlp.tokenizer
 
 
