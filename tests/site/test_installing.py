@@ -63,7 +63,7 @@ def test_the_migrations_are_up_to_date(tmp_path):
 
 def test_the_web_process_loads_neither_torch_nor_spacy(toured, site):
     maps = [Path(f"/proc/{pid}/maps") for pid in descendants(site.process.pid)]
-    web = [path.read_text() for path in maps if path.exists() and b"granian" in path.with_name("cmdline").read_bytes()]
+    web = [libraries for path in maps if path.exists() and "/granian/" in (libraries := path.read_text())]
     if not Path("/proc/self/maps").exists():
         pytest.skip("this system does not list a process's libraries")
     assert any("orjson" in libraries for libraries in web)

@@ -31,7 +31,7 @@ def added(places, user, kinds=TYPES, **options):
 
 def test_table1_counts_users(tables, train):
     shares = {row["type"]: row["share"] for row in tables["table1"]}
-    assert shares["PERSON"] == sum("Maria" in "".join(user.posts) for user in train) / len(train)
+    assert shares["PERSON"] == sum("Marie Curie" in "".join(user.posts) for user in train) / len(train)
     assert shares["MOVIE"] == 0 and "OTHER" not in shares and shares["All"] == max(shares.values())
 
 
