@@ -5,7 +5,6 @@ import json
 import os
 import random
 import shutil
-import socket
 import tempfile
 import time
 from datetime import date, timedelta
@@ -15,6 +14,7 @@ from typing import Any
 
 import django
 
+from benchmarks.servers import listens
 from benchmarks.site import Site, wait_for
 
 RUNS = 3
@@ -126,14 +126,9 @@ def main() -> None:
         client.force_login(User.objects.create_superuser("admin"), "django.contrib.auth.backends.ModelBackend")
         report = server_costs(client)
         with site.running("serve", "--port", site.port, "--processes", 1):
-            wait_for(lambda: _is_listening(site.port))
+            wait_for(lambda: listens(site.port))
             report["opening the map"] = opening(site, {name: each.value for name, each in client.cookies.items()})
     print(json.dumps(report, indent=1) if options.json else "\n".join(f"{k}: {v}" for k, v in report.items()))
-
-
-def _is_listening(port: int) -> bool:
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from benchmarks import labelling_workload as workload
 from benchmarks.data import DATA
 from benchmarks.labelling_workload import Annotator, Json, labelling_phase, measured
-from benchmarks.site import Site, Visitor
+from benchmarks.site import Site, Visitor, wait_for
 
 LABEL_STUDIO_SCRIPT = DATA.parent / "bench" / "label_studio_bench.py"
 
@@ -24,6 +24,7 @@ def situate(home: Path, sentences: int, annotators: int, seconds: float) -> Json
         lead = Visitor(site.url).sign_up(link, "lead")
         project = lead.new_project("Bench")
         visitors = [lead, *(lead.invite(project, f"annotator{number}") for number in range(1, annotators))]
+        wait_for(lambda: lead.get(f"{site.url}/health/").ok)  # Label Studio, too, is timed once it has started
         result: Json = {}
         with measured(site) as result["import"]:
             result["import"]["sentences"] = workload.import_documents(lead, project, upload)["added"]["sentences"]
