@@ -155,7 +155,8 @@ def main() -> None:
     parser.add_argument("--json", action="store_true")
     options = parser.parse_args()
     gold = [item for item in read_labels(CORPUS).sentences if item.gold][: options.sentences]
-    upload = "\n".join(json.dumps({"text": item.text, "token_offsets": item.offsets, "answers": []}) for item in gold)
+    rows = ({"text": item.text, "token_offsets": list(item.offsets or ()), "answers": []} for item in gold)
+    upload = "\n".join(map(json.dumps, rows))
     with TemporaryDirectory() as home, (site := Site(Path(home))).up() as link:
         lead = Visitor(site.url).sign_up(link, "lead")
         project = lead.new_project("Replay")
