@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from modeling.linking.parses import CATEGORIES, COLUMNS, Parse
-from modeling.neural.device import device
+from modeling.neural.device import device, padded_width
 from modeling.spans import Span
 
 _DISTANCES = np.array([-30, -20, -14, -10, -7, -5, -4, -3, -2, -1, 0, 1, 2, 3, 4, 5, 6, 8, 11, 15, 21, 31])
@@ -47,7 +47,7 @@ class Batch(NamedTuple):
 
 def collate(questions: Sequence[Question]) -> Batch:
     lengths = np.array([len(question.parse) for question in questions])
-    real = np.arange(lengths.max()) < lengths[:, None]
+    real = np.arange(padded_width(int(lengths.max()))) < lengths[:, None]
     table = np.zeros((len(COLUMNS), *real.shape), np.int64)
     table[COLUMNS["head"]] = np.arange(real.shape[1])
     table[:, real] = np.concatenate([question.parse.columns for question in questions]).T

@@ -28,7 +28,7 @@ class Network(nn.Module):
         return len(question.parse)
 
     def forward(self, questions: Sequence[Question]) -> Tensor:
-        return self.read(collate(questions))
+        return self.read(collate(questions))[:, : max(map(self.length, questions))]
 
     def read(self, batch: Batch) -> Tensor:
         raise NotImplementedError

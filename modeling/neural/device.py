@@ -1,4 +1,4 @@
-"""Where networks run, and in what precision."""
+"""Where networks run, in what precision, and on what shapes."""
 
 from functools import cache
 
@@ -21,3 +21,9 @@ def has_bf16() -> bool:
 def fast_precision() -> torch.autocast:
     """Inside this, products are in bfloat16 where the hardware has it. Weights stay in float32."""
     return torch.autocast(device().type, torch.bfloat16, enabled=has_bf16())
+
+
+def padded_width(tokens: int) -> int:
+    """One of few widths, because the CPU's kernels are built, and kept in memory, for each shape that they meet."""
+    step = max(4, 1 << max(tokens.bit_length() - 4, 0))
+    return -(-tokens // step) * step

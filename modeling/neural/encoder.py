@@ -13,6 +13,7 @@ from transformers import AutoConfig, AutoModel, AutoTokenizer
 from transformers.utils import logging
 
 from modeling.errors import SituateError
+from modeling.neural.device import padded_width
 from modeling.neural.storage import load_weights, reading_model, save_weights
 
 MAX_PIECES = 510
@@ -99,6 +100,8 @@ class TokenEncoder(nn.Module):
         """Scores of shape (sentences, most words, labels). They are zero for padding and for words past the limit."""
         where = self.head.weight.device
         pieces = pad_sequence([torch.tensor(item.pieces) for item in batch], True, self.tokenizer.pad_token_id)
+        padding = padded_width(pieces.shape[1]) - pieces.shape[1]
+        pieces = nn.functional.pad(pieces, (0, padding), value=self.tokenizer.pad_token_id)
         attended = torch.arange(pieces.shape[1]) < torch.tensor([len(item.pieces) for item in batch])[:, None]
         states = self.transformer(input_ids=pieces.to(where), attention_mask=attended.to(where)).last_hidden_state
         width = max(item.words for item in batch)

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 
 from modeling.errors import SituateError
-from modeling.neural.device import device, fast_precision
+from modeling.neural.device import device, fast_precision, padded_width
 from modeling.progress import Progress, silent
 
 Item = TypeVar("Item")
@@ -113,7 +113,7 @@ def _shuffled_batches(lengths: Sequence[int], size: int, random: np.random.Gener
 def _sorted_batches(lengths: Sequence[int]) -> Iterator[list[int]]:
     batch: list[int] = []
     for index in sorted(range(len(lengths)), key=lengths.__getitem__):
-        if batch and (len(batch) + 1) * lengths[index] > TOKENS_PER_PREDICTION:
+        if batch and (len(batch) + 1) * padded_width(lengths[index]) > TOKENS_PER_PREDICTION:
             yield batch
             batch = []
         batch.append(index)

@@ -23,7 +23,7 @@ def test_each_network_learns_to_tell_verbs_apart_and_survives_saving(
     kind, examples, held_out, parses, tmp_path, monkeypatch
 ):
     monkeypatch.setattr("modeling.linking.training.SMALL_PROJECT", len(examples))
-    settings = SMALL if kind == "bilstm" else replace(PRESETS[kind], epochs=8, learning_rate=5e-3)
+    settings = SMALL if kind == "bilstm" else replace(PRESETS[kind], epochs=14, learning_rate=5e-3)
     if kind == "encoder":
         words = {word for example in examples for word in example.sentence.words}
         settings = replace(

@@ -59,3 +59,9 @@ def test_a_loss_that_is_no_number_never_becomes_a_model():
 @given(st.lists(st.integers(1, 3_000)))
 def test_infer_keeps_the_order(lengths):
     assert infer(range(len(lengths)), lengths, lambda batch: batch) == list(range(len(lengths)))
+
+
+def test_batches_come_in_few_widths_with_little_padding():
+    widths = {tokens: device.padded_width(tokens) for tokens in range(1, 513)}
+    assert all(tokens <= width <= max(tokens + 3, 1.125 * tokens) for tokens, width in widths.items())
+    assert len(set(widths.values())) == 40
