@@ -1,6 +1,6 @@
 """Rows with named columns, the same from CSV, TSV, xlsx, JSON and JSON Lines."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from itertools import chain, islice
@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from modeling.errors import SituateError
 from modeling.progress import Progress, silent
-from modeling.reading.columns import Column, find_columns, missing_column
+from modeling.reading.columns import Column, find_columns, missing_column, plain_name
 from modeling.reading.dates import DateColumn
 from modeling.reading.files import Member, Place, members
 from modeling.reading.json_records import json_records
@@ -135,15 +135,7 @@ def _records(member: Member, wanted: Sequence[Column], options: ReadOptions) -> 
         return has_wanted(tuple(names))
 
     if member.is_workbook:
-        first: list[tuple[Place, dict[str, Any]]] = []
-        any_fits = False
-        for sheet in workbook_tables(member, is_header):
-            if is_header(sheet.header):
-                any_fits = True
-                yield from sheet.records()
-            elif not first:  # notes, unless it turns out to be all there is
-                first = list(islice(sheet.records(), 20))
-        yield from () if any_fits else first
+        yield from _sheet_records(member, is_header)
     elif member.is_json:
         for place, record in json_records(member):
             if isinstance(record, dict) and has_wanted(tuple(record)):
@@ -152,6 +144,22 @@ def _records(member: Member, wanted: Sequence[Column], options: ReadOptions) -> 
                 yield from _unwrapped(place, record, wanted, options)
     elif table := delimited_table(member, is_header):
         yield from table.records()
+
+
+def _sheet_records(member: Member, is_header: Callable[[list[str]], bool]) -> Records:
+    """A sheet without the wanted columns is taken for notes. If it looks like data, it is handed on, to be refused."""
+    data: list[set[str]] = []
+    others = []
+    for sheet in workbook_tables(member, is_header):
+        names = {plain_name(name) for name in sheet.header if name}
+        if is_header(sheet.header):
+            data.append(names)
+            yield from sheet.records()
+        else:
+            others.append((names, list(islice(sheet.records(), 20))))
+    for names, records in others:
+        if not data or any(names & usual and len(names - usual) == len(usual - names) == 1 for usual in data):
+            yield from records
 
 
 def _unwrapped(place: Place, record: Any, wanted: Sequence[Column], options: ReadOptions) -> Records:

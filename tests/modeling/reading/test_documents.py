@@ -101,6 +101,19 @@ def test_a_workbook_with_a_title_and_a_sheet_of_notes(tmp_path):
     assert documents[0].columns == {"Checked": "2017-01-02"}
 
 
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("columns", [["id"], ["id", "date"]])
+def test_a_sheet_of_stories_under_another_heading_is_not_taken_for_notes(order, columns, tmp_path):
+    workbook = openpyxl.Workbook()
+    for title, heading in [("March", "text"), ("April", "Bericht")][::order]:
+        sheet = workbook.create_sheet(title)
+        sheet.append([heading, *columns])
+        sheet.append(["Jets hit Idlib.", title, "2016-03-04"][: 1 + len(columns)])
+    workbook.save(tmp_path / "news.xlsx")
+    with pytest.raises(SituateError, match=r"sheet April.*no column called “text”"):
+        list(read_documents(tmp_path / "news.xlsx"))
+
+
 def test_a_zip_gives_each_file_in_order_without_the_clutter(tmp_path):
     with zipfile.ZipFile(tmp_path / "news.zip", "w") as archive:
         archive.writestr("b/story.txt", "[Gao] Rebels left. \r\n\r\nNobody followed.".encode("utf-16"))
