@@ -16,7 +16,7 @@ def store_answers(answers: Sequence[Answer]) -> None:
     """Save new answers, at most one per sentence and member, each in place of that member's earlier one."""
     sentence_ids = list({answer.sentence_id for answer in answers})
     with transaction.atomic(savepoint=False):
-        _lock(sentence_ids)
+        lock_sentences(sentence_ids)
         current = {(answer.sentence_id, answer.member_id): answer for answer in _current_answers(sentence_ids)}
         # Only a sentence with answers or decisions has resolutions, and most answers are a sentence's first.
         decisions = _decisions(sentence_ids)
@@ -34,7 +34,7 @@ def decide(
 ) -> Decision:
     """Settle these verbs and close the sentence's flags. Answers after `last_answer_id` count as late."""
     with transaction.atomic():
-        _lock([sentence.pk])
+        lock_sentences([sentence.pk])
         newest = sentence.answers.aggregate(newest=Max("pk", default=0))["newest"]
         decision = sentence.decisions.create(
             project_id=sentence.project_id,
@@ -57,9 +57,9 @@ def by_verb(answers: Iterable[Answer]) -> dict[tuple[int, Span], list[tuple[Answ
     return dict(given)
 
 
-def _lock(sentence_ids: Iterable[int]) -> None:
-    # SQLite has one writer at a time anyway.
-    if connection.features.has_select_for_update:
+def lock_sentences(sentence_ids: Iterable[int]) -> None:
+    """Against deadlock, lock in this order: the project's queue, sentences, assignments."""
+    if connection.features.has_select_for_update:  # SQLite has one writer at a time anyway
         list(Sentence.objects.filter(pk__in=sentence_ids).order_by("pk").select_for_update(no_key=True).values("pk"))
 
 

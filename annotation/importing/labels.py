@@ -16,7 +16,7 @@ from annotation.formats.records import Events, combined, in_characters, in_token
 from annotation.gold import set_gold
 from annotation.importing.outcome import Imported
 from annotation.importing.texts import NewSentence, Turns, add_documents, add_sentences, document_digest, tokenised
-from annotation.labels import decide, store_answers
+from annotation.labels import decide, lock_sentences, store_answers
 from annotation.models import Answer, Decision, Flag, GoldItem, Member, Project, Sentence
 from annotation.models.texts import digest, pack_offsets
 from annotation.queue.tasks import recount
@@ -129,6 +129,7 @@ class _Store:
             for key, row in zip(sentences, rows, strict=True)
             if row.answers or row.gold or row.decisions or row.flags
         }
+        lock_sentences(labelled)
         found = Sentence.objects.in_bulk(labelled)
         items = {pk: _Stored(row, found[pk], self.imported.report) for pk, row in labelled.items()}
         self._add_answers(items)

@@ -36,11 +36,8 @@ def answer(member: Member, assignment: Assignment, events: object, key: UUID, se
         seconds=seconds,
     )
     try:
-        with transaction.atomic():
-            if assignment.kind in (Answer.Kind.TASK, Answer.Kind.CHECK) and _close(assignment):
-                store_answers([new])
-            else:
-                _store_with_recount(assignment, new)
+        if not _store_under_lease(assignment, new):
+            _store_with_recount(assignment, new)
     except IntegrityError:
         stored = Answer.objects.filter(client_key=key).values_list("member", "sentence").first()
         if stored is None:
@@ -80,12 +77,21 @@ def _offsets(sentence_id: int) -> QuerySet[Sentence, bytes | memoryview]:
     return Sentence.objects.filter(pk=sentence_id).values_list("offsets", flat=True)
 
 
-def _close(assignment: Assignment) -> bool:
-    """Turn a lease into an answer. It keeps its slot, so the task is unchanged."""
-    held = Assignment.objects.filter(pk=assignment.pk, state=Assignment.State.HELD)
-    return held.update(state=Assignment.State.ANSWERED, expires_at=None) > 0
+def _store_under_lease(assignment: Assignment, new: Answer) -> bool:
+    """Turn a lease into an answer, if it still holds. It keeps its slot, so the queue needs no lock."""
+    if assignment.kind not in (Answer.Kind.TASK, Answer.Kind.CHECK) or assignment.state != Assignment.State.HELD:
+        return False
+    with transaction.atomic():
+        store_answers([new])
+        held = Assignment.objects.filter(pk=assignment.pk, state=Assignment.State.HELD)
+        if held.update(state=Assignment.State.ANSWERED, expires_at=None):
+            return True
+        transaction.set_rollback(True)
+    new.pk = None
+    return False
 
 
+@transaction.atomic
 def _store_with_recount(assignment: Assignment, new: Answer) -> None:
     lock_queue(new.project_id)
     same_showing = Assignment.objects.filter(

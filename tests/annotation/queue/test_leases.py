@@ -1,17 +1,20 @@
 import random
+import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from threading import Barrier
 
 import pytest
-from django.db import IntegrityError, connection
+from django.db import IntegrityError, connection, transaction
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from annotation import projects
+from annotation.events import EventLabel
 from annotation.gold import set_gold
+from annotation.labels import lock_sentences
 from annotation.models import Answer, Assignment, Seat, Task
-from annotation.queue.tasks import put_first, recount
+from annotation.queue.tasks import lock_queue, put_first, recount
 from modeling.errors import SituateError
 from modeling.spans import Span
 from tests import making
@@ -60,6 +63,26 @@ def test_a_retry_that_overtakes_its_request_stores_one_answer(project, labeller)
     task = tabs[0].next()
     together([lambda tab=tab: tab.answer(task, key="0" * 32) for tab in tabs])
     assert Answer.objects.count() == 1
+
+
+@pytest.mark.django_db(transaction=True)
+def test_an_answer_waits_for_an_import_that_ends_its_lease(project, ann):
+    (sentence,) = sentences(project, 1)
+    task = ann.next()
+
+    @transaction.atomic
+    def import_gold():
+        lock_queue(project.pk)
+        lock_sentences([sentence.pk])
+        time.sleep(0.6)
+        set_gold(project, {sentence.pk: [EventLabel.from_json(HIT_HOMS[0])]}, "test")
+
+    def answer():
+        time.sleep(0.2)
+        ann.answer(task)
+
+    together([import_gold, answer])
+    assert (sentence.answers.count(), sentence.gold_items.count()) == (1, 1)
 
 
 def test_the_database_refuses_a_second_holder_of_a_slot(project, ann, bob):
