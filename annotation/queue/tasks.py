@@ -25,7 +25,7 @@ def lock_queue(project_id: int) -> None:
 
 def lot(sentence_id: Any) -> Any:
     """An even spread over 0 to 99, for an id or a database expression. Raising the overlap keeps those drawn before."""
-    return sentence_id * 61_803 % 100_003 % 100
+    return sentence_id * 61_803 % 100_003 * 100 / 100_003  # steps of the golden ratio never bunch
 
 
 def add_tasks(project: Project, sentence_ids: Sequence[int]) -> None:

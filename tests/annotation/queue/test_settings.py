@@ -1,7 +1,10 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from annotation.labelling.settings import FIELDS
 from annotation.projects import create_project
+from annotation.queue.tasks import lot
 from tests.labelling import configure, gold, sentences, text_of
 
 URL = "/api/projects/test/settings/"
@@ -15,12 +18,17 @@ def test_more_answers_per_sentence_reopens_the_queue(project, ann, bob):
     assert (len(ann.work()), len(bob.work())) == (0, 4)
 
 
+@given(st.integers(1, 10**9), st.integers(0, 100))
+def test_any_hundred_sentences_in_a_row_hold_their_share_of_the_overlap(first, percent):
+    assert abs(sum(lot(pk) < percent for pk in range(first, first + 100)) - percent) <= 3
+
+
 def test_the_overlap_is_the_same_share_for_old_and_new_sentences(project):
     sentences(project, 100)
     configure(project, answers_per_sentence=3, overlap_percent=20)
     sentences(project, 100, "night")
     shared = set(project.tasks.filter(slots=3).values_list("pk", flat=True))
-    assert 30 <= len(shared) <= 50
+    assert 37 <= len(shared) <= 43
     configure(project, overlap_percent=50)
     assert shared < set(project.tasks.filter(slots=3).values_list("pk", flat=True))
     configure(project, overlap_percent=20)
