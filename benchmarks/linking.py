@@ -4,6 +4,7 @@ import argparse
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -36,7 +37,7 @@ def measure(linker: Linker, corpus: Corpus) -> dict[str, Any]:
     }
 
 
-def rows(name: str, corpus: Corpus, seeds: int, keep: Path | None) -> Iterator[dict[str, Any]]:
+def rows(name: str, corpus: Corpus, seeds: int, encoder: str, keep: Path | None) -> Iterator[dict[str, Any]]:
     if name == "annotator":
         for annotator in sorted({answer.annotator for answer, _ in corpus.against_gold}):
             pairs = [(answer, right) for answer, right in corpus.against_gold if answer.annotator == annotator]
@@ -46,7 +47,7 @@ def rows(name: str, corpus: Corpus, seeds: int, keep: Path | None) -> Iterator[d
     else:
         for seed in range(seeds):
             with timed() as times:
-                settings = replace(PRESETS[name], seed=seed)
+                settings = replace(PRESETS[name], seed=seed, encoder=encoder)
                 linker = train(settings, corpus.train, corpus.dev, cache=PARSES, progress=show_epochs).linker
             if keep:
                 linker.save(keep / f"{name}-{seed}")
@@ -57,11 +58,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("models", nargs="*", default=DEFAULT, help=f"{', '.join(DEFAULT)} and encoder")
     parser.add_argument("--seeds", type=int, default=1)
+    parser.add_argument("--encoder", default=PRESETS["encoder"].encoder)
     parser.add_argument("--keep", type=Path, help="save each model in this folder")
     parser.add_argument("--json", action="store_true")
     options = parser.parse_args()
     corpus = load_corpus()
-    show([row for name in options.models for row in rows(name, corpus, options.seeds, options.keep)], options.json)
+    found = (rows(name, corpus, options.seeds, options.encoder, options.keep) for name in options.models)
+    show(list(chain.from_iterable(found)), options.json)
 
 
 if __name__ == "__main__":

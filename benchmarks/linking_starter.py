@@ -31,6 +31,7 @@ from modeling.sentences import split_sentences
 from modeling.spans import Span, Tokenised
 from modeling.text import tokenise
 
+RECIPES = PRESETS | {"bilstm": replace(PRESETS["bilstm"], epochs=14, learning_rate=3e-3, weight_decay=0.05)}
 QUESTIONS = 11_000  # for the teacher, which is slow
 INVENTED_SENTENCES = 2_000
 LONGEST = 80  # tokens; anything longer in these stories is a list or a table
@@ -91,7 +92,7 @@ def polished(linker: Linker, corpus: Corpus, known: Sequence[Example]) -> Linker
     assert isinstance(linker, NeuralLinker)
     taught = beliefs(linker, known) | _as_labelled(with_village_names(corpus.train))
     taught |= _as_labelled(invented_examples(INVENTED_SENTENCES // 2, clauses=TWO_CLAUSES))
-    settings = replace(PRESETS["bilstm"], epochs=4)
+    settings = replace(RECIPES["bilstm"], epochs=4)
     return train(settings, corpus.train, corpus.dev, linker, PARSES, show_epochs, taught).linker
 
 
@@ -107,7 +108,7 @@ def main() -> None:
     corpus = load_corpus()
 
     def trained(kind: str, taught: dict[Example, Target] | None = None) -> Linker:
-        return train(PRESETS[kind], corpus.train, corpus.dev, cache=PARSES, progress=show_epochs, taught=taught).linker
+        return train(RECIPES[kind], corpus.train, corpus.dev, cache=PARSES, progress=show_epochs, taught=taught).linker
 
     pupil, teacher = (
         load_linker(options.kept / f"{kind}-0") if options.kept else trained(kind) for kind in ("bilstm", "encoder")

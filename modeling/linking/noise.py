@@ -17,7 +17,7 @@ from modeling.linking.features import Question
 from modeling.linking.fitting import Lesson, fit_network
 from modeling.linking.linker import Linker, NeuralLinker, questions
 from modeling.linking.predictions import Prediction
-from modeling.linking.settings import PRESETS
+from modeling.linking.settings import PRESETS, Settings
 from modeling.linking.splits import position
 from modeling.neural.loop import infer
 from modeling.progress import Progress, portion, silent, without_curves
@@ -26,7 +26,7 @@ from modeling.scores import score_item
 Group = tuple[str, str]
 
 FOLDS = 4
-QUICK = replace(PRESETS["bilstm"], hidden=64, layers=1, epochs=3, dropout=0.15, learning_rate=8e-3, screen=False)
+QUICK = Settings("bilstm", hidden=64, layers=1, epochs=3, dropout=0.15, learning_rate=8e-3, weight_decay=0.05)
 MIN_FROM_SCRATCH = 500  # with fewer examples, the quick model's opinion is worth nothing
 SURE = 0.7
 EXCESS = 0.2  # a group is flagged when it misses this much more than the others do, beyond doubt

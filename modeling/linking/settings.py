@@ -57,7 +57,7 @@ class Settings:
 
 
 PRESETS = {
-    "bilstm": Settings("bilstm", epochs=14, learning_rate=3e-3, weight_decay=0.05, screen=True),
+    "bilstm": Settings("bilstm", epochs=16, learning_rate=4e-3, weight_decay=0.25, screen=True),
     "encoder": Settings("encoder", epochs=2, batch_size=16, learning_rate=8e-5, weight_decay=0.01, screen=True),
     "paper": Settings("paper"),
     "cnn": Settings("cnn", learning_rate=1e-3),

@@ -20,6 +20,7 @@ MAX_PIECES = 510
 MAX_PIECES_PER_WORD = 8  # the rest of a web address says nothing more
 HEAD_PACE = 10.0  # the head starts from random weights
 LAYER_PACE = 0.9  # each layer learns this much slower than the one above it
+USUAL_WIDTH = 768  # wider transformers diverge at the same learning rate
 
 
 class Encoded(NamedTuple):
@@ -82,7 +83,9 @@ class TokenEncoder(nn.Module):
     def pace(self, parameter: str) -> float:
         if parameter.startswith("head."):
             return HEAD_PACE
-        return float(LAYER_PACE ** (self.transformer.config.num_hidden_layers - 1 - _layer(parameter)))
+        config = self.transformer.config
+        depth = config.num_hidden_layers - 1 - _layer(parameter)
+        return float(LAYER_PACE**depth * min(USUAL_WIDTH / config.hidden_size, 1) ** 2)
 
     def encode(self, words: Sequence[str]) -> Encoded:
         if len(self._pieces) > 200_000:
