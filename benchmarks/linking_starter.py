@@ -23,7 +23,7 @@ from modeling.linking.examples import Example
 from modeling.linking.linker import Linker, NeuralLinker, questions
 from modeling.linking.loading import load_linker
 from modeling.linking.parses import parse_all
-from modeling.linking.settings import PRESETS
+from modeling.linking.settings import PRESETS, Settings
 from modeling.linking.splits import Lookalikes
 from modeling.linking.training import train
 from modeling.neural.loop import infer
@@ -31,7 +31,7 @@ from modeling.sentences import split_sentences
 from modeling.spans import Span, Tokenised
 from modeling.text import tokenise
 
-RECIPES = PRESETS | {"bilstm": replace(PRESETS["bilstm"], epochs=14, learning_rate=3e-3, weight_decay=0.05)}
+RECIPES = PRESETS | {"bilstm": Settings("bilstm", epochs=14, learning_rate=3e-3, weight_decay=0.05, screen=True)}
 QUESTIONS = 11_000  # for the teacher, which is slow
 INVENTED_SENTENCES = 2_000
 LONGEST = 80  # tokens; anything longer in these stories is a list or a table

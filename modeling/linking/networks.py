@@ -14,6 +14,8 @@ from modeling.linking.parses import CATEGORIES, word_vectors
 from modeling.linking.settings import Settings
 from modeling.neural.storage import load_weights, save_weights
 
+SPELLING = ("prefix", "suffix", "word")
+
 
 class Network(nn.Module):
     """Reads spaCy's parse. The word vectors stay spaCy's: they are neither trained nor saved."""
@@ -137,7 +139,7 @@ class TreeLstm(Network):
     def __init__(self, settings: Settings) -> None:
         super().__init__()
         hidden, sizes = settings.hidden, CATEGORIES | RELATIONS
-        self.names, self.dropout = list(sizes), settings.dropout
+        self.names, self.dropout, self.word_dropout = list(sizes), settings.dropout, settings.word_dropout
         self.register_buffer("starts", torch.tensor([0, *sizes.values()]).cumsum(0)[:-1], persistent=False)
         self.categories = nn.EmbeddingBag(sum(sizes.values()), hidden, mode="sum")
         nn.init.normal_(self.categories.weight, std=0.1)
@@ -150,9 +152,14 @@ class TreeLstm(Network):
 
     def read(self, batch: Batch) -> Tensor:
         categories = torch.stack([batch.columns[name] for name in self.names], 2) + self.starts
-        words = torch.cat([self.vectors[batch.columns["vector"]], batch.states.float()], 2)
-        states = self.words(self._drop(words))
-        states = self.norm(states + self.categories(categories.flatten(0, 1)).view_as(states))
+        vectors, weights = self.vectors[batch.columns["vector"]], None
+        if self.training and self.word_dropout:  # so that it learns from a word's context, and not the word by heart
+            kept = (torch.rand_like(vectors[..., :1]) > self.word_dropout).float()
+            is_spelling = torch.tensor([name in SPELLING for name in self.names], device=kept.device)
+            vectors, weights = vectors * kept, torch.where(is_spelling, kept, 1.0).flatten(0, 1)
+        states = self.words(self._drop(torch.cat([vectors, batch.states.float()], 2)))
+        embedded = self.categories(categories.flatten(0, 1), per_sample_weights=weights)
+        states = self.norm(states + embedded.view_as(states))
         paths = batch.paths / batch.paths.sum(2, keepdim=True).sqrt()
         for lstm, mixer in zip(self.lstms, self.mixers, strict=True):
             own, head, verb, path = mixer(self._drop(lstm(self._drop(states), batch.lengths))).chunk(4, 2)

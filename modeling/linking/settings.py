@@ -41,6 +41,7 @@ class Settings:
     hidden: int = 128  # bilstm
     layers: int = 2  # bilstm
     dropout: float = 0.3  # bilstm
+    word_dropout: float = 0.0  # bilstm
     features: tuple[str, ...] = tuple(PAPER_FEATURES)  # paper and cnn
     encoder: str = "FacebookAI/roberta-base"  # a name on the Hugging Face hub, or a folder
 
@@ -57,7 +58,7 @@ class Settings:
 
 
 PRESETS = {
-    "bilstm": Settings("bilstm", epochs=16, learning_rate=4e-3, weight_decay=0.25, screen=True),
+    "bilstm": Settings("bilstm", epochs=16, learning_rate=4e-3, weight_decay=0.25, word_dropout=0.2, screen=True),
     "encoder": Settings("encoder", epochs=2, batch_size=16, learning_rate=8e-5, weight_decay=0.01, screen=True),
     "paper": Settings("paper"),
     "cnn": Settings("cnn", learning_rate=1e-3),
