@@ -8,6 +8,7 @@ MOST_EPOCHS, LARGEST_SEED = 200, 2**31 - 1
 # A page may not name just any encoder: the worker would download it, or read it from any folder.
 ENCODERS = [
     "FacebookAI/roberta-base",
+    "FacebookAI/roberta-large",
     "distilbert/distilroberta-base",
     "answerdotai/ModernBERT-base",
     "sentence-transformers/all-MiniLM-L6-v2",
