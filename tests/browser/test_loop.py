@@ -66,7 +66,9 @@ def label(page, story):
     go(page, "Start labelling")
     expect(page.locator(".editor-sentence")).to_contain_text("Rebels")
     expect(page.locator(".token .key-sign").first).to_be_attached()
+    page.keyboard.press("n")  # a suggestion may have been withheld
     page.keyboard.press("Enter")
+    expect(page.get_by_text("1 answered")).to_be_visible()
     expect(page.locator("#saving")).to_have_text("All saved")
     page.goto("/projects/loop/data/")
     expect(page.locator(".stats div", has_text="Answers")).to_contain_text("201")
