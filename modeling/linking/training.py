@@ -21,6 +21,7 @@ from modeling.linking.settings import SMALL_PROJECT, Settings, check_enough
 from modeling.progress import Progress, portion, silent, without_curves
 
 UNSEEN_BY_A_JUDGE = 0.9
+BUILT_INTO_A_NETWORK = ("hidden", "layers", "dropout", "word_dropout", "features", "encoder")
 LIBRARIES = ("torch", "spacy", "numpy", "scikit-learn", "transformers")
 
 
@@ -45,10 +46,7 @@ def train(
     """
     start = _starting_point(settings, parent)
     if start:
-        shape = start.card.settings
-        settings = replace(
-            settings, hidden=shape.hidden, layers=shape.layers, features=shape.features, encoder=shape.encoder
-        )
+        settings = replace(settings, **{name: getattr(start.card.settings, name) for name in BUILT_INTO_A_NETWORK})
     if settings.kind == "nearest":
         examples = []
     else:

@@ -20,7 +20,7 @@ MAX_PIECES = 510
 MAX_PIECES_PER_WORD = 8  # the rest of a web address says nothing more
 HEAD_PACE = 10.0  # the head starts from random weights
 LAYER_PACE = 0.9  # each layer learns this much slower than the one above it
-USUAL_WIDTH = 768  # wider transformers diverge at the same learning rate
+USUAL_WIDTH = 768  # a wider transformer learns more slowly, as a guard against diverging
 
 
 class Encoded(NamedTuple):
