@@ -1,4 +1,4 @@
-FROM python:3.11-slim
+FROM python:3.14-slim
 RUN useradd --create-home situate && install -d -o situate -m 700 /data /cache
 WORKDIR /source
 COPY requirements.txt .
