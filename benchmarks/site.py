@@ -58,9 +58,9 @@ class Visitor(requests.Session):
         self.call("POST", link, data={"username": name, "password1": PASSWORD, "password2": PASSWORD})
         return self
 
-    def sign_in(self, name: str) -> "Visitor":
+    def sign_in(self, name: str, password: str = PASSWORD) -> "Visitor":
         self.call("GET", "/sign-in/")
-        self.call("POST", "/sign-in/", data={"username": name, "password": PASSWORD})
+        self.call("POST", "/sign-in/", data={"username": name, "password": password})
         return self
 
     def invite(self, project: str, name: str, role: str = "annotator") -> "Visitor":
