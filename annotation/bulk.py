@@ -1,17 +1,15 @@
 """Working through many rows quickly, without holding the database for long."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 from django.db import connection
 from django.db.models import Model, QuerySet
 
-from modeling.batches import BATCH
-
-Item = TypeVar("Item")
+BATCH = 2_000  # rows in one query
 
 
-def pages(rows: QuerySet[Any, Item], size: int = BATCH) -> Iterator[list[Item]]:
+def pages[Item](rows: QuerySet[Any, Item], size: int = BATCH) -> Iterator[list[Item]]:
     """Models, or `values_list` rows that start with the primary key, a query per page, so no cursor stays open."""
     rows = rows.order_by("pk")
     page = list(rows[:size])

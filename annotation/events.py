@@ -26,13 +26,13 @@ class EventLabel(NamedTuple):
     locations: tuple[Span, ...] = ()
 
     @classmethod
-    def at(cls, verb: Span, locations: Iterable[Span]) -> "EventLabel":
+    def at(cls, verb: Span, locations: Iterable[Span]) -> EventLabel:
         """An event at these locations, or with no location if there are none."""
         places = tuple(sorted(locations))
         return cls(verb, Verdict.LOCATED if places else Verdict.NO_LOCATION, places)
 
     @classmethod
-    def from_json(cls, value: dict[str, Any]) -> "EventLabel":
+    def from_json(cls, value: dict[str, Any]) -> EventLabel:
         """For what Situate itself stored. Use `checked_events` for anything else."""
         return cls(Span(*value["verb"]), Verdict(value["verdict"]), tuple(Span(*span) for span in value["locations"]))
 

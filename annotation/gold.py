@@ -2,14 +2,15 @@
 
 import random
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import batched
 
 from django.db import transaction
 from django.db.models import Count
 
+from annotation.bulk import BATCH
 from annotation.events import EventLabel, Verdict, without_overlaps
 from annotation.models import GoldItem, Project, Resolution, Sentence
 from annotation.queue.tasks import recount
-from modeling.batches import batches
 from modeling.errors import SituateError
 
 PRACTICE_SENTENCES = 10
@@ -85,7 +86,7 @@ def move_gold(project: Project, sentences: int, from_use: str, to_use: str) -> N
         raise SituateError("Choose two different uses.")
     if sentences > len(sentence_ids):
         raise SituateError(f"“{GoldItem.Use(from_use).label}” has {len(sentence_ids):,} sentences, not {sentences:,}.")
-    for batch in batches(random.sample(sentence_ids, sentences)):
+    for batch in batched(random.sample(sentence_ids, sentences), BATCH):
         change_use(batch, to_use)
 
 

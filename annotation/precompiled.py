@@ -15,7 +15,7 @@ _LONGEST_LIST = 20
 _MARKER = 2_000_000_000  # stands for an argument; larger numbers get Django's own range checks
 
 
-def precompiled(build: Callable[Arguments, QuerySet[Any, Row]]) -> Callable[Arguments, list[Row]]:
+def precompiled[**Arguments, Row](build: Callable[Arguments, QuerySet[Any, Row]]) -> Callable[Arguments, list[Row]]:
     """For a function that only puts its arguments into filters: numbers, texts and lists of ids, by position."""
 
     @cache

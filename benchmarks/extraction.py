@@ -84,15 +84,16 @@ def short_stories(count: int) -> Iterator[dict[str, str]]:
 
 def extract_as_a_job(file: str) -> None:
     """In one process, as one worker would take all the parts."""
+    from itertools import batched
+
     from annotation.importing.texts import add_documents, document_digest
     from annotation.projects import create_project
-    from modeling.batches import batches
     from modeling.reading import read_documents
     from webapp.events.runs import start_extraction
     from webapp.jobs.runner import run
 
     project = create_project(Path(file).stem)
-    for some in batches(read_documents(file)):
+    for some in batched(read_documents(file), 2_000):
         add_documents(project, {document_digest(document): document for document in some})
     job = start_extraction(project, ["all"])
     while waiting := project.jobs.filter(state="queued").last():

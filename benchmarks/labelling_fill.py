@@ -1,6 +1,7 @@
 """A half-labelled project, written straight into a site's database. Run inside `manage.py shell`."""
 
 import json
+from itertools import batched
 
 from django.db import transaction
 from django.utils import timezone
@@ -10,7 +11,6 @@ from annotation.importing.texts import NewSentence, add_sentences
 from annotation.models import Answer, Assignment, Member, Resolution, Task
 from annotation.models.texts import digest, pack_offsets
 from benchmarks.labelling_workload import corpus_json
-from modeling.batches import batches
 from modeling.text import tokenise
 
 EVENTS = json.dumps([{"verb": [0, 1], "verdict": "no_location", "locations": []}])
@@ -23,7 +23,7 @@ def fill(name: str, count: int) -> None:
     now = timezone.now().replace(tzinfo=None).isoformat(" ")
     # Numbers of one width leave the tokens where they are.
     offsets = [pack_offsets(tokenise(f"{record['text']} [0000000]").offsets) for record in records]
-    for numbers in batches(range(count), 5_000):
+    for numbers in batched(range(count), 5_000):
         rows = ((f"{records[n % len(records)]['text']} [{n:07}]", offsets[n % len(records)]) for n in numbers)
         sentences = {digest(text): NewSentence(text, packed, "", "", None, 0) for text, packed in rows}
         with transaction.atomic():

@@ -57,7 +57,7 @@ def unlabelled(corpus: Corpus, pupil: Linker) -> list[Example]:
 def hardest(pupil: Linker, examples: Sequence[Example]) -> list[Example]:
     """Those that a BiLSTM which knows only the labels is least sure of."""
     confidences = [prediction.confidence for prediction in pupil.predict_examples(examples, PARSES)]
-    return [examples[index] for index in np.argsort(confidences)[:QUESTIONS]]
+    return [examples[index] for index in np.argsort(confidences)[:QUESTIONS].tolist()]
 
 
 def beliefs(teacher: NeuralLinker, examples: Sequence[Example]) -> dict[Example, Target]:

@@ -135,7 +135,7 @@ def _fit(examples: Sequence[Example]) -> list[Floats]:
     weight = np.concatenate([each.weight for each in examples])
     sizes = [len(name.evidence) for each in examples for name in each.passage.names]
     expected = np.array([*NAME_EVIDENCE.values(), *CONTEXT_EVIDENCE.values()])
-    evidence = [each.passage.evidence for each in examples]
+    evidence: list[Floats] = [each.passage.evidence for each in examples]
     rounds: list[Floats] = []
     for _ in range(ROUNDS):
         if rounds:

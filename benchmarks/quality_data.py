@@ -4,6 +4,7 @@ import random
 import re
 from collections import defaultdict
 from datetime import timedelta
+from itertools import batched
 from typing import Any
 
 import orjson
@@ -17,7 +18,6 @@ from annotation.events import EventLabel
 from annotation.models import Answer, Flag, GoldItem, Project, Resolution, Sentence, Task
 from annotation.models.texts import digest, pack_offsets
 from annotation.projects import create_project
-from modeling.batches import batches
 from modeling.spans import Span
 
 TEXT = (
@@ -46,7 +46,7 @@ def generate(size: int) -> Project:
     rng, now = random.Random(0), timezone.now()
     events = {label: orjson.dumps([label.to_json()]).decode() for label in (RIGHT, WRONG)}
     verb = {label: (*label.verb, "located", str(label.to_json()["locations"])) for label in (RIGHT, WRONG)}
-    for batch in batches(range(1, size + 1), 20_000):
+    for batch in batched(range(1, size + 1), 20_000):
         rows: dict[type[Model], list[tuple[Any, ...]]] = defaultdict(list)
         at = connection.ops.adapt_datetimefield_value(now - timedelta(seconds=3 * (size - batch[-1])))
         for pk in batch:

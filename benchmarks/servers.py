@@ -34,7 +34,7 @@ def descendants(pid: int) -> list[int]:
 class Server:
     """A process that can be killed with all its children, and started again."""
 
-    def __init__(self, launch: Callable[[], "subprocess.Popen[bytes]"], is_ready: Callable[[], bool]) -> None:
+    def __init__(self, launch: Callable[[], subprocess.Popen[bytes]], is_ready: Callable[[], bool]) -> None:
         self.launch, self.is_ready = launch, is_ready
 
     def start(self) -> None:
@@ -47,7 +47,7 @@ class Server:
                 os.kill(pid, signal.SIGKILL)
         self.process.wait()
 
-    def __enter__(self) -> "Server":
+    def __enter__(self) -> Server:
         self.start()
         return self
 

@@ -11,7 +11,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import urlsplit
 
 import psycopg
@@ -19,7 +19,6 @@ import requests
 
 MANAGE = Path(__file__).resolve().parents[1] / "manage.py"
 PASSWORD = secrets.token_hex(12)
-Value = TypeVar("Value")
 
 
 def free_port() -> int:
@@ -28,7 +27,7 @@ def free_port() -> int:
         return probe.getsockname()[1]
 
 
-def wait_for(condition: Callable[[], Value | None], seconds: float = 180) -> Value:
+def wait_for[Value](condition: Callable[[], Value | None], seconds: float = 180) -> Value:
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         if time.monotonic() > deadline:
@@ -53,17 +52,17 @@ class Visitor(requests.Session):
             raise requests.HTTPError(f"{response.status_code} {path}: {response.text[:500]}", response=response)
         return response
 
-    def sign_up(self, link: str, name: str) -> "Visitor":
+    def sign_up(self, link: str, name: str) -> Visitor:
         self.call("GET", link)
         self.call("POST", link, data={"username": name, "password1": PASSWORD, "password2": PASSWORD})
         return self
 
-    def sign_in(self, name: str, password: str = PASSWORD) -> "Visitor":
+    def sign_in(self, name: str, password: str = PASSWORD) -> Visitor:
         self.call("GET", "/sign-in/")
         self.call("POST", "/sign-in/", data={"username": name, "password": password})
         return self
 
-    def invite(self, project: str, name: str, role: str = "annotator") -> "Visitor":
+    def invite(self, project: str, name: str, role: str = "annotator") -> Visitor:
         link = self.call("POST", f"/api/projects/{project}/invitations/", json={"role": role}).json()["url"]
         return Visitor(self.url).sign_up(link, name)
 

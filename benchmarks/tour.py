@@ -18,7 +18,7 @@ class Tour:
         self.seconds: dict[str, float] = {}
         self.made: Json = {"project": self.project}
 
-    def take(self, **training: Any) -> "Tour":
+    def take(self, **training: Any) -> Tour:
         self._label(training)
         self._map()
         self._locate()

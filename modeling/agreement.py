@@ -3,12 +3,9 @@
 from collections import Counter
 from collections.abc import Hashable, Mapping
 from math import exp, lgamma
-from typing import TypeVar
-
-Value = TypeVar("Value", bound=Hashable)
 
 
-def cohen_kappa(units: Mapping[tuple[Value, Value], int]) -> float | None:
+def cohen_kappa[Value: Hashable](units: Mapping[tuple[Value, Value], int]) -> float | None:
     """`units` counts how often the first and the second annotator gave each pair of values."""
     firsts: Counter[Value] = Counter()
     seconds: Counter[Value] = Counter()
@@ -21,7 +18,7 @@ def cohen_kappa(units: Mapping[tuple[Value, Value], int]) -> float | None:
     return 1 - size * differing / by_chance if by_chance else None
 
 
-def krippendorff_alpha(units: Mapping[tuple[Value, ...], int]) -> float | None:
+def krippendorff_alpha[Value: Hashable](units: Mapping[tuple[Value, ...], int]) -> float | None:
     """Nominal alpha. `units` counts how often a unit got each tuple of values, from however many annotators."""
     totals: Counter[Value] = Counter()
     differing = 0.0
@@ -44,7 +41,7 @@ def chance_of_as_many(errors: int, size: int, other_errors: int, other_size: int
     )
 
 
-def _differing_pairs(values: Counter[Value]) -> int:
+def _differing_pairs[Value: Hashable](values: Counter[Value]) -> int:
     return values.total() ** 2 - sum(count**2 for count in values.values())
 
 

@@ -17,7 +17,7 @@ class Span(NamedTuple):
     start: int
     end: int
 
-    def overlaps(self, other: "Span") -> bool:
+    def overlaps(self, other: Span) -> bool:
         return self.start < other.end and other.start < self.end
 
 
@@ -86,7 +86,7 @@ class Tokenised:
             raise SituateError(f"The span [{start}, {end}] holds only white space.")
         return span
 
-    def cut_at(self, spans: Iterable[tuple[int, int]]) -> "Tokenised":
+    def cut_at(self, spans: Iterable[tuple[int, int]]) -> Tokenised:
         """The same text, with tokens split so that each of these code-point ranges is whole tokens."""
         edges = sorted({edge for span in spans for edge in span}.difference(self.offsets))
         if not edges:

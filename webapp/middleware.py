@@ -10,21 +10,6 @@ from annotation.failures import explain
 from webapp.errors import error_page, status_of
 
 Handler = Callable[[HttpRequest], HttpResponse]
-POLICY = (
-    "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'self'; "
-    "frame-ancestors 'none'"
-)
-
-
-def content_security_policy(get_response: Handler) -> Handler:
-    """No inline script or style, and no other host. A view that needs more, such as a map, sets its own."""
-
-    def middleware(request: HttpRequest) -> HttpResponse:
-        response = get_response(request)
-        response.headers.setdefault("Content-Security-Policy", POLICY)
-        return response
-
-    return middleware
 
 
 def refusals(get_response: Handler) -> Handler:

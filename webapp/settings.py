@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 import environ
 import platformdirs
+from django.utils.csp import CSP
 
 from webapp import home
 
@@ -20,7 +21,6 @@ MEDIA_ROOT = HOME / "files"
 DEBUG = False
 SECRET_KEY = home.secret_key(HOME)
 ROOT_URLCONF = "webapp.urls"
-DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 TIME_ZONE = env.str("SITUATE_TIME_ZONE", "UTC")
 USE_I18N = False
 
@@ -51,7 +51,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "webapp.middleware.content_security_policy",
+    "django.middleware.csp.ContentSecurityPolicyMiddleware",
     "webapp.middleware.refusals",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -144,6 +144,15 @@ if BEHIND_TLS_PROXY:
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
+# No inline script or style, and no other host. A view that needs more, such as a map, sets its own header.
+SECURE_CSP = {
+    "default-src": [CSP.SELF],
+    "img-src": [CSP.SELF, "data:"],
+    "form-action": [CSP.SELF],
+    "object-src": [CSP.NONE],
+    "base-uri": [CSP.NONE],
+    "frame-ancestors": [CSP.NONE],
+}
 # Cookies ignore ports, and researchers run other Django sites on 127.0.0.1.
 SESSION_COOKIE_NAME = "situate_session"
 CSRF_COOKIE_NAME = "situate_csrf"

@@ -80,7 +80,7 @@ def token_offsets(text: str, offsets: object) -> Sequence[int] | None:
     """The offsets, compactly, if they are those of tokens that hold all of the text but its white space."""
     try:
         packed = array("H", offsets)  # type: ignore[call-overload]
-    except (TypeError, OverflowError):
+    except TypeError, OverflowError:
         return None
     starts, ends = packed[::2], packed[1::2]
     if len(starts) != len(ends) or not all(map(lt, starts, ends)) or not all(map(le, ends, starts[1:])):

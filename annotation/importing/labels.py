@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import batched, pairwise
 from pathlib import Path
 
 from django.utils import timezone
@@ -20,7 +20,6 @@ from annotation.labels import decide, lock_sentences, store_answers
 from annotation.models import Answer, Decision, Flag, GoldItem, Member, Project, Sentence
 from annotation.models.texts import digest, pack_offsets
 from annotation.queue.tasks import recount
-from modeling.batches import batches
 from modeling.progress import Progress, portion, silent
 from modeling.spans import Tokenised
 
@@ -46,10 +45,10 @@ def store_labels(
     store = _Store(project, Imported(file.format, file.rows, file.report), replaces_gold=bool(as_gold))
     turns = Turns(project)
     total = len(file.sentences)
-    for number, rows in enumerate(batches(file.sentences, _BATCH)):
+    for number, rows in enumerate(batched(file.sentences, _BATCH)):
         progress(f"Storing sentence {number * _BATCH + 1:,} of {total:,}", number * _BATCH / total)
         if as_gold:
-            rows = [_as_gold(row, as_gold, file.report) for row in rows]
+            rows = tuple(_as_gold(row, as_gold, file.report) for row in rows)
         documents = {id(row.document): row.document for row in rows}  # a long one is hashed once, not per sentence
         digests = {key: document and document_digest(document) for key, document in documents.items()}
         sentences = {digest(row.text): _new_sentence(row, digests[id(row.document)]) for row in rows}

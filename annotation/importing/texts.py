@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import batched
 from typing import Any, NamedTuple
 
 import orjson
@@ -13,7 +14,6 @@ from annotation.models import Document, Project, Sentence
 from annotation.models.texts import digest
 from annotation.queue.tasks import add_tasks
 from modeling import reading
-from modeling.batches import batches
 from modeling.spans import Tokenised
 
 
@@ -64,7 +64,7 @@ def known_ids(model: type[Document | Sentence], project: Project, digests: Seque
     query = f"SELECT digest, id FROM {model._meta.db_table} WHERE project_id = %s AND digest IN "
     ids = {}
     with connection.cursor() as cursor:
-        for some in batches(digests, 10_000):
+        for some in batched(digests, 10_000):
             cursor.execute(f"{query}({', '.join(['%s'] * len(some))})", [project.pk, *some])
             ids.update({bytes(key): pk for key, pk in cursor.fetchall()})
     return ids

@@ -4,7 +4,7 @@ from django.db import models
 from django.urls import reverse
 
 
-def _percent(label: str, default: int, help_text: str) -> "models.PositiveSmallIntegerField[int, int]":
+def _percent(label: str, default: int, help_text: str) -> models.PositiveSmallIntegerField[int, int]:
     return models.PositiveSmallIntegerField(
         label, default=default, help_text=help_text, validators=[MaxValueValidator(100)]
     )

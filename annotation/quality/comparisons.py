@@ -3,17 +3,17 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from datetime import datetime
-from typing import Any, NamedTuple, TypeVar
+from itertools import batched
+from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
+from annotation.bulk import BATCH
 from annotation.events import EventLabel, Verdict
 from annotation.models import Answer, GoldItem, Member, Project
-from modeling.batches import batches
 from modeling.scores import Score, score_item, total
 
 MOST_ANSWERS = 8_000  # what a page can compare in a fraction of a second
-Key = TypeVar("Key", bound=Hashable)
 _FIELDS = "pk", "sentence", "member", "kind", "created_at", "sentence__source", "events", "suggestion"
 
 
@@ -76,7 +76,7 @@ def against_gold(project: Project, *, complete: bool = False, only: Member | Non
         latest = _fair_share([*map(len, answer_ids.values())])
     wanted = [answer_ids[only.pk]] if only else answer_ids.values()
     chosen = sorted(pk for pks in wanted for pk in sorted(pks, reverse=True)[:latest])
-    comparisons = [row for batch in batches(chosen, 10_000) for row in compare(Answer.objects.filter(pk__in=batch))]
+    comparisons = [row for batch in batched(chosen, 10_000) for row in compare(Answer.objects.filter(pk__in=batch))]
     comparisons.sort(key=lambda row: (row.answered_at, row.answer_id))
     return AgainstGold(comparisons, {member.pk: member for member in project.members.all()}, latest)
 
@@ -85,7 +85,7 @@ def scores_on(gold_items: Iterable[GoldItem]) -> dict[Member, dict[int, Score]]:
     """Each annotator's score on those of these items that they answered independently, by the item's id."""
     sentence_of = {item.pk: item.sentence_id for item in gold_items}
     scores: dict[int, dict[int, Score]] = defaultdict(dict)
-    for batch in batches(set(sentence_of.values())):
+    for batch in batched(set(sentence_of.values()), BATCH):
         for row in compare(_scored_answers().filter(sentence__in=batch)):
             if row.score.n and row.gold_id in sentence_of:
                 scores[row.member_id][row.gold_id] = row.score
@@ -112,7 +112,9 @@ def compare(answers: QuerySet[Answer]) -> Iterator[Comparison]:
             )
 
 
-def grouped(comparisons: Iterable[Comparison], key: Callable[[Comparison], Key]) -> dict[Key, list[Comparison]]:
+def grouped[Key: Hashable](
+    comparisons: Iterable[Comparison], key: Callable[[Comparison], Key]
+) -> dict[Key, list[Comparison]]:
     groups = defaultdict(list)
     for row in comparisons:
         groups[key(row)].append(row)

@@ -1,8 +1,10 @@
 """The sentences behind a figure, for pages, the API and CSV."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import batched
 from typing import NamedTuple
 
+from annotation.bulk import BATCH
 from annotation.events import EventLabel
 from annotation.models import Member, Project, Sentence
 from annotation.quality.comparisons import Comparison, against_gold, is_event
@@ -10,7 +12,6 @@ from annotation.quality.pairs import Shared, shared_answers, shared_sentence_ids
 from annotation.quality.report import Json, periods
 from annotation.quality.warnings import rolling_score
 from annotation.review.wording import outcome
-from modeling.batches import batches
 from modeling.spreadsheets import csv_chunks
 
 
@@ -69,7 +70,7 @@ def shared_by(project: Project, aspect: str, members: Sequence[Member], show: st
 
 
 def gold_records(member: Member, comparisons: Iterable[Comparison]) -> Iterator[tuple[Comparison, Sentence, Json]]:
-    for batch in batches(comparisons):
+    for batch in batched(comparisons, BATCH):
         sentences = Sentence.objects.in_bulk({row.sentence_id for row in batch})
         for row in batch:
             sentence = sentences[row.sentence_id]
@@ -86,7 +87,7 @@ def gold_records(member: Member, comparisons: Iterable[Comparison]) -> Iterator[
 def pair_records(project: Project, found: Iterable[Beside]) -> Iterator[Json]:
     """One for each label, and for each answer that has none."""
     members = {member.pk: str(member) for member in project.members.all()}
-    for batch in batches(found):
+    for batch in batched(found, BATCH):
         sentences = Sentence.objects.in_bulk([beside.shared.sentence_id for beside in batch])
         for shared, agrees in batch:
             sentence = sentences[shared.sentence_id]

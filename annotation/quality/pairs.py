@@ -3,19 +3,19 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import combinations
+from itertools import batched, combinations
 from math import comb
 from typing import NamedTuple
 
 from django.db.models import Count
 
+from annotation.bulk import BATCH
 from annotation.events import Verdict
 from annotation.labels import by_verb
 from annotation.models import Answer, Member, Project, Sentence
 from annotation.models.texts import unpack_offsets
 from annotation.quality.comparisons import is_event
 from modeling.agreement import cohen_kappa, krippendorff_alpha
-from modeling.batches import batches
 from modeling.progress import Progress, silent
 from modeling.spans import covered
 
@@ -39,7 +39,7 @@ class Aspect:
         self.agreed = int((self.agreed or not self.sentences) and len(set(marks)) == 1)
         self.sentences = 1
 
-    def add(self, other: "Aspect") -> None:
+    def add(self, other: Aspect) -> None:
         for values, count in other.units.items():
             self.units[values] += count
         self.sentences += other.sentences
@@ -68,7 +68,7 @@ class Tally:
     verbs: Aspect = field(default_factory=Aspect)
     locations: Aspect = field(default_factory=Aspect)
 
-    def add(self, other: "Tally") -> None:
+    def add(self, other: Tally) -> None:
         self.verbs.add(other.verbs)
         self.locations.add(other.locations)
 
@@ -144,7 +144,7 @@ def shared_sentence_ids(project: Project, *, complete: bool = False) -> tuple[li
 
 def shared_answers(sentence_ids: Sequence[int]) -> Iterator[Shared]:
     unaided = Answer.objects.filter(is_current=True, suggestion__isnull=True).exclude(kind=Answer.Kind.PRACTICE)
-    for batch in batches(sentence_ids):
+    for batch in batched(sentence_ids, BATCH):
         offsets = dict(Sentence.objects.filter(pk__in=batch).values_list("pk", "offsets"))
         given = defaultdict(list)
         for answer in unaided.filter(sentence__in=batch).only("sentence", "member", "kind", "events"):

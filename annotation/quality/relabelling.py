@@ -2,16 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import batched
 from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, QuerySet
 
+from annotation.bulk import BATCH
 from annotation.events import EventLabel, Verdict
 from annotation.gold import set_gold
 from annotation.labels import by_verb
 from annotation.models import Answer, GoldItem, Member, Project, Resolution
 from annotation.queue.relabelling import pending_relabelling, request_relabelling
-from modeling.batches import batches
 from modeling.errors import SituateError
 
 LARGEST_SAMPLE = 5_000
@@ -55,7 +56,7 @@ def outcome_of(project: Project) -> Outcome:
     is_gold = Exists(GoldItem.objects.filter(sentence=OuterRef("sentence")))
     sentence_ids = set(_relabellings(project).filter(~is_gold).values_list("sentence", flat=True))
     agreed, made_from = {}, {}
-    for batch in batches(sentence_ids):
+    for batch in batched(sentence_ids, BATCH):
         answers = defaultdict(list)
         for answer in Answer.objects.filter(sentence__in=batch).exclude(kind=Answer.Kind.PRACTICE).order_by("pk"):
             answers[answer.sentence_id].append(answer)
@@ -72,7 +73,7 @@ def outcome_of(project: Project) -> Outcome:
 
 def keep_agreed(project: Project, use: str) -> int:
     outcome = outcome_of(project)
-    for batch in batches(outcome.agreed):
+    for batch in batched(outcome.agreed, BATCH):
         set_gold(project, {pk: outcome.agreed[pk] for pk in batch}, use, outcome.made_from)
     return len(outcome.agreed)
 

@@ -50,5 +50,5 @@ def _is_withheld(project: Project, assignment: Assignment) -> bool:
     # A task is withheld from everyone or from nobody, since kappa needs two unaided answers to the same sentence.
     # Checks are few, so there each member gets a draw of their own.
     member_id = assignment.member_id if assignment.kind == Answer.Kind.CHECK else 0
-    draw = int.from_bytes(salted_hmac("withheld", f"{assignment.task_id} {member_id}").digest())
+    draw = int.from_bytes(salted_hmac("withheld", f"{assignment.task_id} {member_id}", algorithm="sha1").digest())
     return draw % 100 < project.withheld_percent

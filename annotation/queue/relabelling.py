@@ -1,13 +1,14 @@
 """Sentences that a member is asked to label afresh, without seeing any earlier label or suggestion."""
 
 from collections.abc import Iterable
+from itertools import batched
 
 from django.db import transaction
 from django.db.models import QuerySet
 
+from annotation.bulk import BATCH
 from annotation.models import Answer, Assignment, Member
 from annotation.queue.tasks import release_leases
-from modeling.batches import batches
 
 
 @transaction.atomic
@@ -16,7 +17,7 @@ def request_relabelling(member: Member, sentence_ids: Iterable[int]) -> int:
     release_leases(member)
     asked = set(pending_relabelling(member).values_list("task", flat=True))
     count = 0
-    for batch in batches(pk for pk in dict.fromkeys(sentence_ids) if pk not in asked):
+    for batch in batched((pk for pk in dict.fromkeys(sentence_ids) if pk not in asked), BATCH):
         allowed = set(member.project.tasks.filter(pk__in=batch, sentence__gold_items=None).values_list("pk", flat=True))
         count += len(allowed)
         Assignment.objects.bulk_create(

@@ -1,6 +1,7 @@
 """Changing a project's settings, and with them the queue that it already has."""
 
 from collections.abc import Iterator, Mapping
+from itertools import batched
 from typing import Any
 
 from django.db import transaction
@@ -8,9 +9,9 @@ from django.db.models import Case, F, QuerySet, Value, When
 from django.db.models.functions import Random
 from django.db.models.lookups import LessThan
 
+from annotation.bulk import BATCH
 from annotation.models import Answer, Assignment, GoldItem, Preparation, Project, Task
 from annotation.queue.tasks import UNRANKED, end_leases, lock_queue, lot, recount, rewind
-from modeling.batches import batches
 
 STRETCH = 10_000  # tasks changed in one transaction, so that labelling goes on meanwhile
 _OVERLAP = {"answers_per_sentence", "overlap_percent"}
@@ -59,5 +60,5 @@ def _resize(project: Project, tasks: QuerySet[Task], first: int, last: int) -> N
             "task", "member__project"
         ),
     }
-    for batch in batches(pk for pk, project_id in touched if project_id == project.pk):
+    for batch in batched((pk for pk, project_id in touched if project_id == project.pk), BATCH):
         recount(batch)

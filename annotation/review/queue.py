@@ -23,7 +23,7 @@ class Count(NamedTuple):
     is_exact: bool = True
 
     @classmethod
-    def of(cls, ids: list[int]) -> "Count":
+    def of(cls, ids: list[int]) -> Count:
         return cls(min(len(ids), MOST_COUNTED), len(ids) <= MOST_COUNTED)
 
     def __str__(self) -> str:

@@ -31,7 +31,7 @@ class Screen:
         vectors = _vectors(encoder, words)
         if all(is_name):
             return cls([0.0] * vectors.shape[1], -1.0)
-        fitted = LogisticRegression(C=0.3).fit(vectors, is_name, np.sqrt(list(counts.values())))
+        fitted = LogisticRegression(alpha=1 / 0.3).fit(vectors, is_name, np.sqrt(list(counts.values())))
         screen = cls(fitted.coef_[0].tolist(), LOG_ODDS - fitted.intercept_.item())
         with_names = screen._scores(encoder, [post.words for post in posts if post.entities])
         screen.threshold = min(screen.threshold, float(np.quantile(with_names, LOST_IN_TRAINING)) - 1e-4)

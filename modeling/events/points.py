@@ -50,7 +50,7 @@ class Points:
         draft.replace(path)
 
     @classmethod
-    def load(cls, path: Path) -> "Points":
+    def load(cls, path: Path) -> Points:
         stored = orjson.loads(path.read_bytes())
         if stored.pop("format") > FORMAT:
             raise SituateError("This table was stored by a later version of Situate. Upgrade Situate to read it.")

@@ -23,7 +23,7 @@ class Rule(NamedTuple):
     objects: tuple[str, ...] = ()
 
     @classmethod
-    def checked(cls, verbs: Iterable[str], subjects: Iterable[str] = (), objects: Iterable[str] = ()) -> "Rule":
+    def checked(cls, verbs: Iterable[str], subjects: Iterable[str] = (), objects: Iterable[str] = ()) -> Rule:
         """From terms as people type them: each item may hold several, between commas or on lines."""
         rule = cls(_terms(verbs), _terms(subjects), _terms(objects))
         if not rule.verbs or ANY_PLACE in rule.verbs:
@@ -38,7 +38,7 @@ class EventType(NamedTuple):
     rules: tuple[Rule, ...]
 
     @classmethod
-    def from_json(cls, value: dict[str, Any]) -> "EventType":
+    def from_json(cls, value: dict[str, Any]) -> EventType:
         if not 0 < len(value["rules"]) <= MOST_RULES:
             raise SituateError(f"An event type needs from 1 to {MOST_RULES} rules, each with a verb.")
         return cls(value["name"], tuple(Rule.checked(**rule) for rule in value["rules"]))

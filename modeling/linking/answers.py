@@ -28,7 +28,7 @@ class Scores(NamedTuple):
     located: Tensor  # (questions,)
 
     @classmethod
-    def of(cls, output: Tensor, questions: Sequence[tuple[int, int]]) -> "Scores":
+    def of(cls, output: Tensor, questions: Sequence[tuple[int, int]]) -> Scores:
         """From a network's output, and each question's number of tokens and its verb's first token."""
         lengths, verbs = torch.tensor(questions, device=output.device).T
         padding = torch.arange(output.shape[1], device=output.device) >= lengths[:, None]
@@ -44,7 +44,7 @@ class Target(NamedTuple):
     located: float
 
     @classmethod
-    def of(cls, locations: Sequence[Span], length: int) -> "Target":
+    def of(cls, locations: Sequence[Span], length: int) -> Target:
         tokens = np.zeros((length, LOCATED), np.float32)
         for start, end in runs(token for span in locations for token in range(*span)):
             tokens[start:end, INSIDE] = tokens[start, START] = tokens[end - 1, END] = 1

@@ -73,4 +73,4 @@ def _most_frequent(parse: Parse) -> Span | None:
 
 
 def _mean_vector(parse: Parse) -> NDArray[np.float64]:
-    return np.append(word_vectors()[parse["vector"]].mean(0), 1.0)
+    return np.append(word_vectors()[parse["vector"]].mean(0), np.ones(1))

@@ -32,7 +32,7 @@ class Lesson(NamedTuple):
     miss_rate: float = 0.0
 
     @classmethod
-    def of(cls, question: Question, example: Example, miss_rate: float = 0.0) -> "Lesson":
+    def of(cls, question: Question, example: Example, miss_rate: float = 0.0) -> Lesson:
         return cls(question, Target.of(example.locations, len(example.sentence)), miss_rate)
 
 

@@ -2,11 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import batched, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
-from modeling.batches import batches
 from modeling.linking.answers import Scores, decode
 from modeling.linking.calibration import calibrated
 from modeling.linking.cards import Card
@@ -24,7 +23,7 @@ from modeling.text import Doc
 if TYPE_CHECKING:
     from modeling.linking.marked import MarkedEncoder
 
-AnyNetwork: TypeAlias = "Network | MarkedEncoder"
+type AnyNetwork = "Network | MarkedEncoder"
 SENTENCES_AT_ONCE = 1_000
 
 
@@ -39,7 +38,7 @@ class Linker(ABC):
 
         A Doc must come from `modeling.text.parse`, with the tagger, parser and entities on.
         """
-        for chunk in batches(sentences, SENTENCES_AT_ONCE):
+        for chunk in batched(sentences, SENTENCES_AT_ONCE):
             asked = [(sentence, verb) for sentence, verbs in chunk for verb in verbs]
             answers = iter(self.answer(questions(asked, cache)))
             yield from (list(islice(answers, len(verbs))) for _, verbs in chunk)

@@ -67,7 +67,7 @@ class Parse:
 
 
 def parse_all(
-    sentences: Sequence["Tokenised | text.Doc"], cache_folder: Path | None = None, progress: Progress = silent
+    sentences: Sequence[Tokenised | text.Doc], cache_folder: Path | None = None, progress: Progress = silent
 ) -> list[Parse]:
     """Parses each distinct sentence once. A Doc is taken as it is, unless its capitals have misled spaCy."""
     distinct = list(dict.fromkeys(sentences))
@@ -86,11 +86,11 @@ def word_vectors() -> NDArray[np.float32]:
     return np.pad(table, ((0, 1), (0, 0)))
 
 
-def _tokenised(doc: "text.Doc") -> Tokenised:
+def _tokenised(doc: text.Doc) -> Tokenised:
     return Tokenised(doc.text, tuple(edge for token in doc for edge in (token.idx, token.idx + len(token))))
 
 
-def _from_doc(doc: "text.Doc") -> Parse:
+def _from_doc(doc: text.Doc) -> Parse:
     raw = doc.to_array(_ATTRIBUTES)
     columns = np.zeros((len(doc), len(COLUMNS)), np.int32)
     for name, labels in _label_ids().items():

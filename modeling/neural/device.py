@@ -15,7 +15,7 @@ def has_bf16() -> bool:
     """Whether the hardware multiplies bfloat16 itself. Emulating it is several times slower than float32."""
     if device().type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.cpu._is_avx512_bf16_supported() and torch.ops.mkldnn._is_mkldnn_bf16_supported()
+    return bool(torch.cpu.get_capabilities().get("avx512_bf16")) and torch.backends.mkldnn.is_available()
 
 
 def fast_precision() -> torch.autocast:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import torch
@@ -12,9 +12,6 @@ from torch import Tensor, nn
 from modeling.errors import SituateError
 from modeling.neural.device import device, fast_precision, padded_width
 from modeling.progress import Progress, silent
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 WARM_UP = 0.08  # share of the steps
 LENGTH_JITTER = 0.1  # so that batches are made of other items in each epoch
@@ -30,7 +27,7 @@ class Schedule:
     seed: int = 0
 
 
-def fit(
+def fit[Item](
     network: nn.Module,
     items: Sequence[Item],
     lengths: Sequence[int],
@@ -78,7 +75,7 @@ def rate_at(step: int, steps: int) -> float:
     return min((step + 1) / (WARM_UP * steps + 1), (1 - step / steps) / (1 - WARM_UP), 1)
 
 
-def infer(
+def infer[Item, Result](
     items: Sequence[Item],
     lengths: Sequence[int],
     answer: Callable[[list[Item]], Sequence[Result]],

@@ -43,7 +43,7 @@ def read_json(path: Path) -> dict[str, Any]:
         return content
 
 
-def save_weights(folder: Path, weights: Mapping[str, "Tensor"]) -> None:
+def save_weights(folder: Path, weights: Mapping[str, Tensor]) -> None:
     from safetensors.torch import save_file
 
     folder.mkdir(parents=True, exist_ok=True)
@@ -53,7 +53,7 @@ def save_weights(folder: Path, weights: Mapping[str, "Tensor"]) -> None:
     (folder / WEIGHTS).chmod(folder.stat().st_mode & 0o666)
 
 
-def load_weights(folder: Path) -> dict[str, "Tensor"]:
+def load_weights(folder: Path) -> dict[str, Tensor]:
     from safetensors import safe_open
 
     with reading_model(folder), safe_open(folder / WEIGHTS, "pt") as file:
@@ -64,7 +64,7 @@ def load_weights(folder: Path) -> dict[str, "Tensor"]:
         return tensors
 
 
-def _digest(tensors: Mapping[str, "Tensor"]) -> str:
+def _digest(tensors: Mapping[str, Tensor]) -> str:
     digest = hashlib.sha256()
     for name in sorted(tensors):
         digest.update(tensors[name].numpy().data)

@@ -67,7 +67,7 @@ class Place(NamedTuple):
         built_up = math.sqrt(self.population / _PEOPLE_PER_SQUARE_KM / math.pi)
         return self.extent_km or _USUAL_RADIUS_KM.get(self.precision) or round(max(1.0, built_up), 1)
 
-    def is_seat_of(self, area: "Place") -> bool:
+    def is_seat_of(self, area: Place) -> bool:
         """Whether this is a main town of that division. Where they share a name, writers rarely say which they mean."""
         return (
             self.precision == Precision.TOWN
@@ -76,7 +76,7 @@ class Place(NamedTuple):
             and (area.contains(self) or float(kilometres(self.lat, self.lon, area.lat, area.lon)) < _SEAT_KM)
         )
 
-    def contains(self, other: "Place") -> bool:
+    def contains(self, other: Place) -> bool:
         """Whether `other` is a smaller place inside this one."""
         if other.number == self.number:
             return False

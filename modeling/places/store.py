@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from enum import IntEnum
-from itertools import islice
+from itertools import batched
 from pathlib import Path
 from typing import Any
 
@@ -91,7 +91,7 @@ def _write(
     """Memory stays bounded, since SQLite sorts on disk."""
     database.executescript(_SCHEMA)
     towns: Counter[str] = Counter()
-    while batch := list(islice(entries, _BATCH)):
+    for batch in batched(entries, _BATCH):
         places = [(*place[:4], str(place.precision), *place[5:]) for place, _ in batch]
         towns.update(place[5] for place in places if place[4] == "town")
         database.executemany("INSERT OR REPLACE INTO places VALUES (?,?,?,?,?,?,?,?,?,?,?)", places)
@@ -190,7 +190,7 @@ class Store:
         return self._database.execute(query, values).fetchall()
 
 
-def _name_rows(batch: list[Entry]) -> Iterator[tuple[object, ...]]:
+def _name_rows(batch: Sequence[Entry]) -> Iterator[tuple[object, ...]]:
     name_keys = iter(spelling.keys(name for place, others in batch for name, _ in ((place.name, 0), *others)))
     rows = []
     for place, others in batch:

@@ -45,7 +45,7 @@ def coordinates(latitude: object, longitude: object) -> tuple[float, float] | No
         lat, lon = float(latitude), float(longitude)  # type: ignore[arg-type]
         if -90 <= lat <= 90 and -180 <= lon <= 180:
             return lat, lon
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         pass
     if is_blank(latitude) and is_blank(longitude):
         return None

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import product
+from itertools import batched, product
 from typing import Self
 
 import numpy as np
@@ -13,14 +13,13 @@ from scipy.special import log_expit, softmax
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import SGDClassifier
 
-from modeling.batches import batches
 from modeling.distance import NEAR_KM, kilometres
 from modeling.errors import SituateError
 from modeling.progress import Progress, portion, silent
 from modeling.user_geolocation.cities import cities_near
 from modeling.user_geolocation.geolocator import DEFAULTS, Answers, Geolocator, Settings
 from modeling.user_geolocation.regions import Floats, Integers, Regions, usual_size
-from modeling.user_geolocation.users import Point, User
+from modeling.user_geolocation.users import USERS_AT_ONCE, Point, User
 
 EPOCHS = 5
 USERS_PER_STEP = 5_000
@@ -106,7 +105,7 @@ def _document(user: User) -> str:
 
 def _read(users: Iterable[User], homes: list[Point], progress: Progress) -> Iterator[User]:
     """Passes the users on, and adds their homes to `homes`."""
-    for batch in batches(users):
+    for batch in batched(users, USERS_AT_ONCE):
         homes.extend(user.known_home() for user in batch)
         progress(f"Read {len(homes):,} users")
         yield from batch

@@ -3,14 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import batched
 from typing import Self
 
-from modeling.batches import batches
 from modeling.entities.labels import TYPES
 from modeling.places.place import Place
 from modeling.progress import Progress, silent
 from modeling.user_geolocation.cities import cities_near
-from modeling.user_geolocation.users import Point, User, position
+from modeling.user_geolocation.users import USERS_AT_ONCE, Point, User, position
 
 FOLDS = 5
 
@@ -32,7 +32,7 @@ class EntityPlaces:
     def from_homes(cls, users: Iterable[User], progress: Progress = silent) -> Self:
         """Each user counts once for each of their entities, in their home city."""
         table = cls()
-        for batch in batches(users):
+        for batch in batched(users, USERS_AT_ONCE):
             for user, city in zip(batch, cities_near([user.known_home() for user in batch]), strict=True):
                 fold = fold_of(user)
                 for name in names_of(user):
@@ -45,7 +45,7 @@ class EntityPlaces:
     def from_reference(cls, users: Iterable[User], excluded: Collection[str], progress: Progress = silent) -> Self:
         """Each post counts where it was sent. `excluded` are the studied users, whose own places must stay out."""
         table = cls()
-        for batch in batches(user for user in users if user.id not in excluded):
+        for batch in batched((user for user in users if user.id not in excluded), USERS_AT_ONCE):
             sightings = [sighting for user in batch for sighting in _sightings(user)]
             for (name, _), city in zip(sightings, cities_near([point for _, point in sightings]), strict=True):
                 table.everywhere[name][city] += 1

@@ -4,6 +4,7 @@ import heapq
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import batched
 from statistics import fmean
 from typing import Any, Self
 
@@ -12,14 +13,13 @@ from scipy.sparse import csr_array, diags_array
 from scipy.stats import entropy, rankdata
 from sklearn.linear_model import LogisticRegression
 
-from modeling.batches import batches
 from modeling.distance import kilometres
 from modeling.entities.labels import TYPES
 from modeling.progress import Progress, silent
 from modeling.user_geolocation.cities import cities_near, coordinates_of
 from modeling.user_geolocation.entity_places import Cities, EntityPlaces, Name, names_of
 from modeling.user_geolocation.regions import MIN_REGION_USERS, Regions
-from modeling.user_geolocation.users import Point, User, position
+from modeling.user_geolocation.users import USERS_AT_ONCE, Point, User, position
 
 MIN_USERS = 5  # who mention an entity, for it to be measured or shown
 TOP_TYPES = 3
@@ -31,7 +31,7 @@ BETTER = {"city_entropy": -1, "country_entropy": -1, "pairwise_km": -1, "stabili
 ROUNDS = 50
 SELECTION_USERS = 20_000
 SELECTION_REGIONS = 16
-SELECTION_C = 1.0
+SELECTION_PENALTY = 1.0
 WEAKENING = 0.5
 
 Row = dict[str, Any]
@@ -50,7 +50,7 @@ class Usage:
     @classmethod
     def count(cls, users: Iterable[User], progress: Progress = silent) -> Self:
         usage = cls()
-        for batch in batches(users):
+        for batch in batched(users, USERS_AT_ONCE):
             usage.cities.update(cities_near([user.known_home() for user in batch]))
             for user in batch:
                 names = names_of(user)
@@ -123,7 +123,7 @@ def figure1(test: Iterable[User], places: EntityPlaces, usage: Usage, progress: 
     commonest = usage.cities.most_common(1)[0][0]
     errors: dict[str, list[float]] = {kind: [] for kind in (*TYPES, "Most common place")}
     users = 0
-    for batch in batches(test):
+    for batch in batched(test, USERS_AT_ONCE):
         for user in batch:
             votes: dict[str, Cities] = {"Most common place": Counter([commonest])}
             for name in names_of(user):
@@ -178,9 +178,7 @@ def _stability(usage: Usage, names: list[Name], seed: int, progress: Progress) -
         (np.ones(len(cells)), tuple(np.array(cells, np.int32).reshape(-1, 2).T)), (len(sample), len(names))
     )
     random, kept = np.random.default_rng(seed), np.zeros(len(names))
-    regression = LogisticRegression(
-        C=SELECTION_C, l1_ratio=1, solver="liblinear", intercept_scaling=10, tol=0.01, random_state=seed
-    )
+    regression = LogisticRegression(alpha=SELECTION_PENALTY, l1_ratio=1, solver="newton-cd", tol=0.01)
     for done in range(ROUNDS):
         progress("Selecting predictive entities", done / ROUNDS)
         half = random.permutation(len(sample))[: len(sample) // 2]

@@ -2,18 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import batched
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from modeling.batches import batches
 from modeling.distance import NEAR_KM, kilometres
 from modeling.progress import Progress, silent
 from modeling.scores import RESAMPLES
 from modeling.user_geolocation.cities import cities_near
 from modeling.user_geolocation.geolocator import Geolocator
 from modeling.user_geolocation.regions import Floats
-from modeling.user_geolocation.users import User
+from modeling.user_geolocation.users import USERS_AT_ONCE, User
 
 METRICS = ("city", "country", "acc161", "median_km", "mean_km")
 
@@ -35,7 +35,7 @@ class Outcome(NamedTuple):
 def outcomes(model: Geolocator, users: Iterable[User], progress: Progress = silent) -> Iterator[Outcome]:
     centre_cities = cities_near(model.regions.centres)
     done = 0
-    for batch in batches(users):
+    for batch in batched(users, USERS_AT_ONCE):
         homes = np.array([user.known_home() for user in batch])
         answers = list(model.predict(batch))
         km = kilometres(*homes.T, *model.regions.centres[[answer.region for answer in answers]].T)

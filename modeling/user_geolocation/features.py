@@ -26,7 +26,7 @@ class Rows(NamedTuple):
     words: csr_array  # also hashtags, entities and place names of several words
     handles: csr_array
 
-    def take(self, users: Integers) -> "Rows":
+    def take(self, users: Integers) -> Rows:
         return Rows(self.words[users], self.handles[users])
 
 

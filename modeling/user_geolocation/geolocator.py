@@ -3,15 +3,15 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import batched
 from pathlib import Path
 from typing import ClassVar, NamedTuple, Self
 
-from modeling.batches import batches
 from modeling.errors import SituateError
 from modeling.progress import Progress, silent
 from modeling.user_geolocation import storage
 from modeling.user_geolocation.regions import MIN_REGION_USERS, Floats, Regions
-from modeling.user_geolocation.users import User
+from modeling.user_geolocation.users import USERS_AT_ONCE, User
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ class Geolocator(ABC):
     def predict(self, users: Iterable[User], progress: Progress = silent) -> Iterator[Prediction]:
         centres = self.regions.centres.tolist()
         done = 0
-        for batch in batches(users):
+        for batch in batched(users, USERS_AT_ONCE):
             for user, distribution, region, confidence in zip(batch, *self.answer(batch), strict=True):
                 lat, lon = centres[region]
                 yield Prediction(user.id, lat, lon, int(region), float(confidence), distribution)

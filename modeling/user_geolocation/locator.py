@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import batched
 from typing import Self
 
 import numpy as np
@@ -11,7 +12,6 @@ from scipy.sparse import csr_array, vstack
 from scipy.special import expit, log_softmax, logit, softmax
 from sklearn.linear_model import LogisticRegression
 
-from modeling.batches import batches
 from modeling.distance import NEAR_KM, kilometres
 from modeling.progress import Progress, portion, silent
 from modeling.user_geolocation.evidence import Evidence
@@ -19,7 +19,7 @@ from modeling.user_geolocation.features import Phrases, Rows, hashed, keys_of, n
 from modeling.user_geolocation.geolocator import DEFAULTS, Answers, Geolocator, Settings
 from modeling.user_geolocation.place_names import place_names
 from modeling.user_geolocation.regions import Floats, Integers, Regions, usual_size
-from modeling.user_geolocation.users import Point, User
+from modeling.user_geolocation.users import USERS_AT_ONCE, Point, User
 
 MAX_WORDS = 300_000
 FOLDS = 5
@@ -118,7 +118,7 @@ def _read(
 ) -> tuple[list[Rows], Floats, Integers]:
     blocks, own_keys = [], [keys_of([])]
     homes: list[Point] = []
-    for batch in batches(users):
+    for batch in batched(users, USERS_AT_ONCE):
         homes.extend(user.known_home() for user in batch)
         blocks.append(hashed(batch, phrases, mentions))
         own_keys.append(keys_of([*map(own_handle, batch)] if mentions else []))

@@ -71,4 +71,6 @@ def place_names() -> PlaceNames:
             columns += meant
             weights += [OTHER_NAME_WEIGHT if is_other else 1.0] * len(meant)
     meanings = csr_array((weights, (names, columns)), shape=(len(numbers), len(towns)), dtype=np.float32)
-    return PlaceNames(list(numbers), coordinates_of(towns), np.array([town.population for town in towns]), meanings)
+    return PlaceNames(
+        list(numbers), coordinates_of(towns), np.array([town.population for town in towns], float), meanings
+    )

@@ -5,20 +5,19 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
-from itertools import groupby, islice
+from itertools import batched, groupby, islice
 from operator import itemgetter
 from pathlib import Path
 
 import numpy as np
 
-from modeling.batches import batches
 from modeling.errors import SituateError
 from modeling.progress import Progress, portion, silent
 from modeling.reading import Place, ReadOptions, coordinates, members
 from modeling.user_geolocation.cities import cities_near, look_swapped
 from modeling.user_geolocation.layouts import records
 from modeling.user_geolocation.records import Meaning, Record
-from modeling.user_geolocation.users import SPLITS, Point, User
+from modeling.user_geolocation.users import SPLITS, USERS_AT_ONCE, Point, User
 
 MIN_GEOTAGS = 10
 MAX_USER_CHARACTERS = 200
@@ -58,7 +57,7 @@ def read_users(
         raise SituateError("The minimum number of geotagged posts must be at least 1.")
     report = report or Report()
     collected = _Collected(split and _split(split), with_coordinates=True)
-    for batch in batches(_grouped(path, options or ReadOptions(), collected, progress)):
+    for batch in batched(_grouped(path, options or ReadOptions(), collected, progress), USERS_AT_ONCE):
         homeless = [user for user in batch if not user.home and sum(map(bool, user.geotags)) >= min_geotags]
         _settle(homeless)
         report.homes_from_geotags += len(homeless)

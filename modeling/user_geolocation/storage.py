@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
 from pathlib import Path
-from typing import Any, TypeVar, get_type_hints
+from typing import Any, get_type_hints
 from zipfile import BadZipFile
 
 import numpy as np
@@ -11,7 +11,6 @@ from scipy.sparse import csr_array
 
 from modeling.neural.storage import read_json, reading_model, write_json
 
-Model = TypeVar("Model")
 FACTS, ARRAYS = "model.json", "arrays.npz"
 _SPARSE_PARTS = ("data", "indices", "indptr", "shape")
 
@@ -23,7 +22,7 @@ def save(model: Any, kind: str, folder: Path) -> None:
     np.savez(folder / ARRAYS, allow_pickle=False, **arrays)
 
 
-def load(kinds: Mapping[str, type[Model]], folder: Path) -> Model:
+def load[Model](kinds: Mapping[str, type[Model]], folder: Path) -> Model:
     facts = read_json(folder / FACTS)
     with reading_model(folder), (folder / ARRAYS).open("rb") as file:
         try:

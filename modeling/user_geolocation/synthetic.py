@@ -55,7 +55,7 @@ def sample_users(count: int = 300, seed: int = 0) -> Iterator[User]:
             name, _, _, team, venue, word = _SAMPLE_CITIES[about]
             templates = _LOCAL_POSTS if random.random() < 0.25 else _PLAIN_POSTS
             post = templates[random.integers(len(templates))].format(city=name, team=team, venue=venue, word=word)
-            posts.append(f"@{_name(random.choice(neighbours))} {post}" if random.random() < 0.06 else post)
+            posts.append(f"@{_name(int(random.choice(neighbours)))} {post}" if random.random() < 0.06 else post)
         yield User(_name(number), posts, Point(*random.normal(_SAMPLE_CITIES[city][1:3], 0.08).round(2).tolist()))
 
 
@@ -90,7 +90,7 @@ def timing_users(count: int, seed: int = 0) -> Iterator[User]:
         words[mentioning, 0] = [f"@{_name(number)}" for number in mentioned.tolist()]
         posts = map(" ".join, words.tolist())
         homes = random.normal(centres[cities[numbers]], 0.05).round(2).clip(-180, 180).tolist()
-        for number, length, home in zip(numbers.tolist(), lengths, homes, strict=True):
+        for number, length, home in zip(numbers.tolist(), lengths.tolist(), homes, strict=True):
             yield User(_name(number), list(islice(posts, length)), Point(*home))
 
 

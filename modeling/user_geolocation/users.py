@@ -11,6 +11,8 @@ from modeling.errors import SituateError
 SPLITS = ("train", "dev", "test", "reference")
 TEST_SHARE = 0.1
 
+USERS_AT_ONCE = 2_000
+
 
 class Point(NamedTuple):
     lat: float

@@ -29,7 +29,8 @@ STORIES = """id,date,source,text,desk
 a,2024-03-07,Wire,"Jets bombed Hama and Homs on Tuesday. Rebels did not attack Aleppo. Police will arrest them.",East
 b,2024-03-07,Radio,"Jets bombed Hama on Tuesday. Gunmen attacked Qwertabad in Idlib province.",East
 c,,Wire,"=Troops shelled Ségou, Mali. Police detained ten men in Paris and Zorvania.",West
-d,2024-03-09,,"Students protested in Lagos yesterday. Soldiers attacked and captured Kidal. Rebels shelled Xqzvanthorp.",West
+d,2024-03-09,,"Students protested in Lagos yesterday. Soldiers attacked and captured Kidal. \
+Rebels shelled Xqzvanthorp.",West
 """
 ENTITIES = "Rain O\nin O\nOslo B-geo-loc\nagain O\n{number} O\n\n"
 FILTERS = ["", "once=true", "unreal=true", "type=attack&since=2024-03-05", "source=Wire&confidence=0.5"]

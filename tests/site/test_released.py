@@ -107,9 +107,7 @@ def test_the_work_goes_on(upgraded, lead, answers):
     assert [(row["lat"], row["lon"]) for row in moved] == [(10, 20)] * 2
 
     with worker(upgraded):
-        queued = {
-            slug: lead.call("GET", f"/api/projects/{slug}/jobs/").json()[0]["id"] for slug in ("waiting", "tour")
-        }
+        queued = {slug: lead.call("GET", f"/api/projects/{slug}/jobs/").json()[0]["id"] for slug in ("waiting", "tour")}
         assert lead.result_of("waiting", queued["waiting"])["added"]["documents"] == 4
         assert lead.result_of("tour", queued["tour"])["counts"]["events"]
         assert {row["type"] for row in lead.call("GET", f"{API}/events/").json()} == {"attack"}

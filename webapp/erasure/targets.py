@@ -38,7 +38,7 @@ class Target:
     row: Model
 
     @classmethod
-    def find(cls, project: Project, kind: str, pk: int) -> "Target":
+    def find(cls, project: Project, kind: str, pk: int) -> Target:
         tables: dict[str, QuerySet[Any]] = {
             "project": Project.objects.filter(pk=project.pk),
             "document": project.documents.all(),

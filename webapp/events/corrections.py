@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from itertools import batched
 
 from django.db import transaction
 from django.db.models import F
 
 from annotation.models import Member, Project
 from annotation.queue.tasks import lock_queue
-from modeling.batches import batches
 from modeling.errors import SituateError
 from modeling.events.corrections import ANY_GUESS, Corrections, joint_confidence, name_key, settle
 from modeling.places.gazetteer import Gazetteer
@@ -90,7 +90,7 @@ def _apply(project: Project, key: str) -> None:
     """To the current run, and to what a run under way has stored so far."""
     for run in project.extractions.filter(replaced_at=None):
         passages = run.events.filter(key=key).values_list("passage", flat=True)
-        for some in batches(sorted(set(passages)), _SENTENCES_AT_ONCE):
+        for some in batched(sorted(set(passages)), _SENTENCES_AT_ONCE):
             with transaction.atomic():
                 lock_queue(project.pk)
                 _settle_again(run, list(Event.objects.filter(passage__in=some).order_by("pk")))
@@ -101,7 +101,7 @@ def _settle_again(run: Run, rows: list[Event]) -> None:
     events = defaultdict(list)
     for row in rows:
         events[row.passage_id, row.verb_start, row.type].append(row)
-    locations = run.locations.filter(number__in={row.guess for row in rows})
+    locations = run.locations.filter(number__in={row.guess for row in rows if row.guess})
     settle_rows(run, events.values(), {location.number: location.place for location in locations})
     changed = defaultdict(list)
     for row in rows:

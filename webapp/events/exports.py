@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import batched
 from typing import Any
 
 import orjson
@@ -10,7 +11,6 @@ from django.http import HttpResponseBase
 
 from annotation.bulk import pages
 from annotation.responses import attachment
-from modeling.batches import batches
 from modeling.events.records import date_origin
 from modeling.spreadsheets import csv_chunks, shift_of
 from webapp import maps
@@ -106,7 +106,7 @@ def _described(location: Location) -> dict[str, Any]:
 
 def _geojson(selection: Selection) -> Iterator[bytes]:
     yield b'{"type":"FeatureCollection","features":[\n'
-    for number, some in enumerate(batches(records(selection), 500)):
+    for number, some in enumerate(batched(records(selection), 500)):
         features = (
             {"type": "Feature", "geometry": {"type": "Point", "coordinates": [r["lon"], r["lat"]]}, "properties": r}
             for r in some

@@ -104,7 +104,7 @@ class Location(models.Model):
         return self.label
 
     @classmethod
-    def of(cls, run_id: int, place: Place, label: str) -> "Location":
+    def of(cls, run_id: int, place: Place, label: str) -> Location:
         facts = {name: getattr(place, name) for name in ("number", "lat", "lon", "precision", "radius_km")}
         return cls(run_id=run_id, label=label, entry=place._asdict(), **facts)
 

@@ -89,7 +89,9 @@ class Selection:
 
 def with_locations(run: Run, rows: Iterable[Event]) -> list[Event]:
     rows = list(rows)
-    locations = {each.number: each for each in run.locations.filter(number__in={row.place for row in rows})}
+    locations = {
+        each.number: each for each in run.locations.filter(number__in={row.place for row in rows if row.place})
+    }
     for row in rows:
         row.location = locations.get(row.place or 0)
     return rows

@@ -29,7 +29,7 @@ class Upload:
     path: Path
 
     @classmethod
-    def save(cls, project_id: int, file: UploadedFile) -> "Upload":
+    def save(cls, project_id: int, file: UploadedFile) -> Upload:
         uploads = project_folder(project_id, "uploads")
         _forget_old(uploads)
         key = secrets.token_hex(16)
@@ -48,7 +48,7 @@ class Upload:
         return upload
 
     @classmethod
-    def find(cls, project_id: int, key: str) -> "Upload":
+    def find(cls, project_id: int, key: str) -> Upload:
         if re.fullmatch(r"[0-9a-f]{32}", key):
             for path in (project_folder(project_id, "uploads") / key).glob("*"):
                 return cls(key, path)

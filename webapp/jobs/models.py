@@ -71,5 +71,5 @@ class Worker(models.Model):
         return self.name
 
     @classmethod
-    def alive(cls) -> "models.QuerySet[Worker]":
+    def alive(cls) -> models.QuerySet[Worker]:
         return cls.objects.filter(heartbeat__gt=timezone.now() - settings.JOB_TIMEOUT / 2)

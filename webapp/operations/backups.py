@@ -9,6 +9,7 @@ import tempfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import batched
 from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
@@ -22,8 +23,7 @@ from django.db import connection, models, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.transaction import get_connection
 
-from annotation.bulk import insert_rows
-from modeling.batches import BATCH, batches
+from annotation.bulk import BATCH, insert_rows
 from modeling.errors import SituateError
 from modeling.progress import Progress, silent
 
@@ -78,7 +78,7 @@ def _write_tables(archive: ZipFile, progress: Progress) -> None:
             tables[label] = [field.attname for field in model._meta.concrete_fields]
             rows = model._base_manager.order_by("pk").values_list(*tables[label]).iterator(BATCH)
             with archive.open(f"tables/{label}.jsonl", "w", force_zip64=True) as file:
-                for batch in batches(rows):
+                for batch in batched(rows, BATCH):
                     progress(f"Copying {model._meta.verbose_name_plural}")
                     file.write(b"".join(orjson.dumps(row, _encoded, orjson.OPT_APPEND_NEWLINE) for row in batch))
     migrations = MigrationExecutor(connection).loader.graph.leaf_nodes()
@@ -128,7 +128,7 @@ def _load_tables(archive: ZipFile, manifest: dict[str, Any], progress: Progress,
             model = models_then.get_model(label)
             readers = [_reader(model._meta.get_field(name)) for name in names]
             with archive.open(f"tables/{label}.jsonl") as file:
-                for lines in batches(file):
+                for lines in batched(file, BATCH):
                     progress(f"Restoring {label}")
                     rows = (zip(readers, orjson.loads(line), strict=True) for line in lines)
                     insert_rows(model, names, ([read(value) for read, value in row] for row in rows))

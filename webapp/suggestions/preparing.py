@@ -3,14 +3,13 @@
 import time
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from itertools import islice
+from itertools import batched, islice
 
 from django.db import transaction
 
 from annotation.events import EventLabel
 from annotation.models import GoldItem, Preparation, Project, Task
 from annotation.queue.tasks import lock_queue, rewind, with_verbs
-from modeling.batches import batches
 from modeling.linking.linker import Linker
 from modeling.linking.spelling import plain
 from modeling.progress import Progress
@@ -33,7 +32,7 @@ def prepare(job: Job, progress: Progress) -> Result:
     linker = linker_of(version) if needs_model(project) else None
     wanted = dict(islice(unprepared(project, version), MOST))
     deadline = time.monotonic() + TURN_SECONDS
-    for batch in batches(wanted.items(), AT_ONCE):
+    for batch in batched(wanted.items(), AT_ONCE):
         _store(project, dict(_prepared(project, linker, dict(batch))))
         count += len(batch)
         if time.monotonic() > deadline:

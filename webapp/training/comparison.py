@@ -23,7 +23,7 @@ class Comparison:
     new: list[Row]
 
     @classmethod
-    def of(cls, purpose: Purpose, old: Iterable[Row], new: Iterable[Row]) -> "Comparison":
+    def of(cls, purpose: Purpose, old: Iterable[Row], new: Iterable[Row]) -> Comparison:
         earlier = {purpose.item(row): row for row in old}
         later = [row for row in new if purpose.item(row) in earlier]
         return cls(purpose, [earlier[purpose.item(row)] for row in later], later)

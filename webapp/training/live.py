@@ -19,11 +19,11 @@ def label_of(version: ModelVersion | None) -> str:
     return version.label if version else "starter"
 
 
-def linker_for(project: Project | None) -> "Linker":
+def linker_for(project: Project | None) -> Linker:
     return linker_of(live_version(project))
 
 
-def linker_of(version: ModelVersion | None) -> "Linker":
+def linker_of(version: ModelVersion | None) -> Linker:
     """For work that must keep to one version, whatever goes live meanwhile. None is the starter."""
     from modeling.linking.loading import starter
 
@@ -31,7 +31,7 @@ def linker_of(version: ModelVersion | None) -> "Linker":
 
 
 @lru_cache(maxsize=2)
-def _load(folder: Path) -> "Linker":
+def _load(folder: Path) -> Linker:
     from modeling.linking.loading import load_linker
 
     return load_linker(folder)

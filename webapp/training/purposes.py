@@ -49,7 +49,7 @@ class Run:
     options: Mapping[str, Any]  # such as seed, epochs and encoder; only those that someone gave
     snapshot: Path
     model: Path
-    live: "ModelVersion | None"
+    live: ModelVersion | None
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class Trained:
     contest: Contest | None = None  # without one, only a kind's first model goes live by itself
     notes: Sequence[str] = ()
     # Stores anything else, in the transaction that publishes the version.
-    publish: Callable[["ModelVersion"], None] = field(default=lambda version: None)
+    publish: Callable[[ModelVersion], None] = field(default=lambda version: None)
 
 
 class Purpose(ABC):

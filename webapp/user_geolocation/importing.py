@@ -2,16 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import chain
+from itertools import batched, chain
 from pathlib import Path
 
 import orjson
 
-from annotation.bulk import insert_rows
+from annotation.bulk import BATCH, insert_rows
 from annotation.importing.texts import Turns
 from annotation.models import Project
 from annotation.models.texts import digest
-from modeling.batches import batches
 from modeling.entities.labels import LabelledPost
 from modeling.progress import Progress, silent
 from modeling.reading import ReadOptions
@@ -77,7 +76,7 @@ def add_synthetic_users(project: Project) -> None:
 def store_users(project: Project, users: Iterable[User], is_synthetic: bool = False) -> Counter[str]:
     counts: Counter[str] = Counter()
     turns = Turns(project)
-    for batch in batches(users, 1_000):
+    for batch in batched(users, 1_000):
         rows = {user.id: _row(project, user, is_synthetic) for user in batch}
         with turns.take():
             known = {poster.key: poster for poster in project.posters.filter(key__in=list(rows))}
@@ -92,7 +91,7 @@ def store_users(project: Project, users: Iterable[User], is_synthetic: bool = Fa
 def store_entities(project: Project, posts: Sequence[LabelledPost], split: str) -> Result:
     stored = project.entity_posts.filter(split=split)
     before, repeats, turns = stored.count(), Counter[str](), Turns(project)
-    for batch in batches(posts):
+    for batch in batched(posts, BATCH):
         rows = []
         for words, labels in batch:
             # A corpus may hold a post twice, and scores on it must match the published ones.

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
+from itertools import batched
 from typing import Any
 
 from annotation.models import Project
-from modeling.batches import batches
 from modeling.errors import SituateError
 from modeling.progress import Progress
 from modeling.user_geolocation import privacy
@@ -18,7 +18,7 @@ from webapp.jobs.control import Result
 from webapp.jobs.models import Job
 from webapp.training.live import live_version
 from webapp.training.models import ModelVersion
-from webapp.user_geolocation.tagging import STAND_IN, USERS_AT_ONCE, live_tagger, tag_each
+from webapp.user_geolocation.tagging import STAND_IN, USERS_TAGGED_AT_ONCE, live_tagger, tag_each
 
 _cached_model = lru_cache(maxsize=1)(load_model)
 
@@ -71,6 +71,6 @@ def _tagged(locator: ModelVersion, users: Iterable[User]) -> Iterator[User]:
     is_kept = tagger == STAND_IN or locator.project.versions.filter(key=tagger).exists()
     if not (locator.card["uses_entities"] and is_kept):
         tagger = live_tagger(locator.project)
-    for batch in batches(users, USERS_AT_ONCE):
+    for batch in batched(users, USERS_TAGGED_AT_ONCE):
         for user, entities in zip(batch, tag_each(tagger, [user.posts for user in batch]), strict=True):
             yield replace(user, entities=entities)

@@ -92,7 +92,7 @@ def _score(row: Row) -> Score:
     return post_score(set(map(tuple, row["answer"])), set(map(tuple, row["gold"])))
 
 
-def _contest(run: Run, tagger: "Tagger", dev: list[LabelledPost]) -> Contest | None:
+def _contest(run: Run, tagger: Tagger, dev: list[LabelledPost]) -> Contest | None:
     from modeling.entities.tagger import Tagger, divide_dev
 
     if not run.live or not isinstance(live := tagger_of(run.live.key), Tagger):

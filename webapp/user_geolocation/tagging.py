@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 STAND_IN = "spacy"
 POSTS_PER_PART = 10_000
-USERS_AT_ONCE = 100
+USERS_TAGGED_AT_ONCE = 100
 
 
 def live_tagger(project: Project) -> str:
@@ -34,7 +34,7 @@ def live_tagger(project: Project) -> str:
     return version.key if version else STAND_IN
 
 
-def tagger_of(key: str) -> "Tagger | StandIn":
+def tagger_of(key: str) -> Tagger | StandIn:
     from modeling.entities.stand_in import StandIn
 
     return StandIn() if key == STAND_IN else _load(ModelVersion.objects.get(key=key).model_folder)
@@ -61,7 +61,7 @@ def parts(project: Project, tagger: str) -> Iterator[dict[str, Any]]:
 
 def tag_part(job: Job, progress: Progress, tagger: str, after: int, last: int) -> Result:
     tagged = 0
-    for posters in pages(untagged(job.project, tagger).filter(pk__gt=after, pk__lte=last), USERS_AT_ONCE):
+    for posters in pages(untagged(job.project, tagger).filter(pk__gt=after, pk__lte=last), USERS_TAGGED_AT_ONCE):
         kept: list[list[Any]] = [poster.entities if poster.tagger == tagger else [] for poster in posters]
         waiting = [poster.posts[len(done) :] for poster, done in zip(posters, kept, strict=True)]
         found = tag_each(tagger, waiting, progress)
@@ -74,7 +74,7 @@ def tag_part(job: Job, progress: Progress, tagger: str, after: int, last: int) -
 
 
 @lru_cache(maxsize=1)
-def _load(folder: Path) -> "Tagger":
+def _load(folder: Path) -> Tagger:
     from modeling.entities.tagger import Tagger
 
     return Tagger.load(folder)

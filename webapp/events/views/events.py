@@ -97,5 +97,5 @@ def send_to_labelling(request: HttpRequest, member: Member, pk: int) -> HttpResp
     try:
         labelling.send_to_labelling(member.project, pk)
     except SituateError as error:
-        return render(request, "events/sent.html", {"problem": str(error)})
-    return render(request, "events/sent.html")
+        return render(request, "events/event.html#sent", {"problem": str(error)})
+    return render(request, "events/event.html#sent")

@@ -1,13 +1,12 @@
 """Filling the reviewers' queue of labels that are probably wrong."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import batched, islice
 from typing import TYPE_CHECKING
 
 from annotation.events import EventLabel
 from annotation.models import Flag, Project, Resolution
 from annotation.models.texts import digest
-from modeling.batches import batches
 from modeling.spans import Span
 from webapp.training.models import ModelVersion
 
@@ -18,7 +17,7 @@ MOST = 500  # a day's reviewing; the next training brings more
 UNREVIEWED = (Resolution.State.SINGLE, Resolution.State.UNANIMOUS)
 
 
-def replace_flags(version: ModelVersion, suspects: Sequence["Suspect"]) -> None:
+def replace_flags(version: ModelVersion, suspects: Sequence[Suspect]) -> None:
     """One flag for each sentence, in place of the open ones that the last training left. `suspects` is worst first."""
     project = version.project
     project.flags.filter(member=None, is_open=True).delete()
@@ -30,9 +29,9 @@ def replace_flags(version: ModelVersion, suspects: Sequence["Suspect"]) -> None:
     Flag.objects.bulk_create(flags.values())
 
 
-def _still_open(project: Project, suspects: Sequence["Suspect"]) -> Iterator[tuple[int, "Suspect"]]:
+def _still_open(project: Project, suspects: Sequence[Suspect]) -> Iterator[tuple[int, Suspect]]:
     """Those whose label has not changed since the snapshot, and which no reviewer has decided or dismissed."""
-    for batch in batches(suspects, MOST):
+    for batch in batched(suspects, MOST):
         digests = [digest(suspect.example.sentence.text) for suspect in batch]
         ids = dict(project.sentences.filter(digest__in=digests).values_list("text", "pk"))
         current = Resolution.objects.filter(sentence__in=ids.values(), state__in=UNREVIEWED)

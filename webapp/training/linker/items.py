@@ -35,7 +35,7 @@ class Answered(NamedTuple):
     confidence: float
 
     @classmethod
-    def of(cls, row: Row) -> "Answered":
+    def of(cls, row: Row) -> Answered:
         sentence = Tokenised(row["text"], tuple(row["offsets"]))
         wanted, predicted = (tuple(Span(*span) for span in row[name]) for name in ("wanted", "predicted"))
         return cls(Example(sentence, Span(*row["verb"]), wanted, source=row["source"]), predicted, row["confidence"])
