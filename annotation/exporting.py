@@ -15,7 +15,7 @@ from annotation.formats.records import Events
 from annotation.importing.texts import document_digest
 from annotation.models import Answer, Decision, Document, Flag, GoldItem, Member, Project, Resolution, Sentence
 from annotation.models.texts import unpack_offsets
-from modeling import reading
+from modeling import files
 from modeling.progress import Progress, silent
 from modeling.spans import Tokenised
 
@@ -67,13 +67,13 @@ def _counted() -> QuerySet[Resolution]:
     return Resolution.objects.filter(state__in=Resolution.SETTLED).exclude(verdict=Verdict.UNSURE)
 
 
-def _documents(sentences: QuerySet[Sentence]) -> dict[int, reading.Document]:
+def _documents(sentences: QuerySet[Sentence]) -> dict[int, files.Document]:
     found = Document.objects.filter(pk__in=sentences.values("document"))
     documents = {}
     for pk, key, text, day, source, columns, digest in found.values_list(
         "pk", "key", "text", "date", "source", Cast("columns", TextField()), "digest"
     ):
-        document = reading.Document(key, text, day, source, orjson.loads(columns))
+        document = files.Document(key, text, day, source, orjson.loads(columns))
         documents[pk] = document if document_digest(document) == digest else document._replace(has_own_id=False)
     return documents
 

@@ -88,7 +88,7 @@ def extract_as_a_job(file: str) -> None:
 
     from annotation.importing.texts import add_documents, document_digest
     from annotation.projects import create_project
-    from modeling.reading import read_documents
+    from modeling.files import read_documents
     from webapp.events.runs import start_extraction
     from webapp.jobs.runner import run
 

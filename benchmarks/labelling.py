@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks import labelling_workload as workload
 from benchmarks.data import DATA
-from benchmarks.labelling_workload import Annotator, Json, labelling_phase, measured
+from benchmarks.labelling_workload import Json, TirelessAnnotator, labelling_phase, measured
 from benchmarks.site import Site, Visitor, wait_for
 
 LABEL_STUDIO_SCRIPT = DATA.parent / "bench" / "label_studio_bench.py"
@@ -28,7 +28,7 @@ def situate(home: Path, sentences: int, annotators: int, seconds: float) -> Json
         result: Json = {}
         with measured(site) as result["import"]:
             result["import"]["sentences"] = workload.import_documents(lead, project, upload)["added"]["sentences"]
-        team = [Annotator(visitor, project, records) for visitor in visitors]
+        team = [TirelessAnnotator(visitor, project, records) for visitor in visitors]
         result["solo"] = labelling_phase(site, team[:1], seconds)
         result["concurrent"] = labelling_phase(site, team, seconds)
         with measured(site) as result["export_all"]:

@@ -8,14 +8,14 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.labelling_workload import Annotator, corpus_json, labelling_phase, show
+from benchmarks.labelling_workload import TirelessAnnotator, corpus_json, labelling_phase, show
 from benchmarks.site import Site, Visitor
 
 TURNS, ANSWERS = 3, 140
 
 
 @contextmanager
-def half_labelled(sentences: int) -> Iterator[tuple[Site, dict[str, Annotator]]]:
+def half_labelled(sentences: int) -> Iterator[tuple[Site, dict[str, TirelessAnnotator]]]:
     records = json.loads(corpus_json())
     with TemporaryDirectory() as home, (site := Site(Path(home))).up() as link:
         lead = Visitor(site.url).sign_up(link, "lead")
@@ -23,7 +23,7 @@ def half_labelled(sentences: int) -> Iterator[tuple[Site, dict[str, Annotator]]]
         lead.call("PATCH", f"/api/projects/{project}/settings/", json={"answers_per_sentence": 2})
         visitors = {name: lead.invite(project, name) for name in ("ahead", "behind")}
         site.command("shell", "-c", f"from benchmarks.labelling_fill import fill; fill('ahead', {sentences})")
-        team = {name: Annotator(visitor, project, records) for name, visitor in visitors.items()}
+        team = {name: TirelessAnnotator(visitor, project, records) for name, visitor in visitors.items()}
         for annotator in team.values():
             annotator.work(most=20)  # warms the server, and finds each one's place in the queue
         yield site, team

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks import labelling_workload as workload
 from benchmarks import servers
-from benchmarks.labelling_workload import Annotator, Json, labelling_phase
+from benchmarks.labelling_workload import Json, TirelessAnnotator, labelling_phase
 from benchmarks.site import Site, Visitor
 
 
@@ -20,7 +20,9 @@ def measure(environment: dict[str, str], sizes: list[int], sentences: int, secon
             lead = Visitor(site.url).sign_up(link, "lead")
             project = lead.new_project("Bench")
             workload.import_documents(lead, project, workload.upload_of(records, sentences))
-            team = [Annotator(lead.invite(project, f"annotator{n}"), project, records) for n in range(max(sizes))]
+            team = [
+                TirelessAnnotator(lead.invite(project, f"annotator{n}"), project, records) for n in range(max(sizes))
+            ]
             return [
                 labelling_phase(site, team[:size], seconds, most=sentences)
                 | {"errors": sum((annotator.errors for annotator in team), Counter()).total()}

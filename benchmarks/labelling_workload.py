@@ -38,7 +38,7 @@ def import_documents(lead: Visitor, project: str, upload: bytes) -> Json:
     return lead.finish(project, started, seconds=3_600)
 
 
-class Annotator:
+class TirelessAnnotator:
     """Makes the calls of the labelling page, and gives the corpus's own label for each sentence."""
 
     def __init__(self, visitor: Visitor, project: str, records: Sequence[Json]) -> None:
@@ -82,7 +82,7 @@ class Annotator:
         return [{"verb": (found["VERB"] or [[0, 1]])[0], "locations": found["LOCATION"]}]
 
 
-def labelling_phase(site: Site, team: Sequence[Annotator], seconds: float, most: int = MOST_ANSWERS) -> Json:
+def labelling_phase(site: Site, team: Sequence[TirelessAnnotator], seconds: float, most: int = MOST_ANSWERS) -> Json:
     with measured(site) as result, ThreadPoolExecutor(len(team)) as pool:
         deadline = time.monotonic() + seconds
         times = sorted(

@@ -27,13 +27,13 @@ class Toponym(NamedTuple):
         return place is not None and float(kilometres(self.lat, self.lon, place.lat, place.lon)) <= km
 
 
-class Story(NamedTuple):
+class PlacedDocument(NamedTuple):
     id: str
     text: str
     toponyms: list[Toponym]
 
 
-def stories(corpus: str, half: str) -> list[Story]:
+def stories(corpus: str, half: str) -> list[PlacedDocument]:
     """The development half is the stories whose id has an even SHA-256."""
     everything = {"LGL": _lgl, "GeoWebNews": _geowebnews, "Syria": _syria}[corpus]()
     return [story for story in everything if HALVES[hashlib.sha256(story.id.encode()).digest()[-1] % 2] == half]
@@ -43,32 +43,34 @@ def _articles(name: str) -> Any:
     return ElementTree.parse(DATA / "toponyms" / name).getroot()
 
 
-def _lgl() -> Iterator[Story]:
+def _lgl() -> Iterator[PlacedDocument]:
     for article in _articles("lgl.xml"):
         toponyms = [
             _toponym(toponym, tag.findtext("lat"), tag.findtext("lon"), tag.get("geonameid"))
             for toponym in article.iter("toponym")
             if (tag := toponym.find("gaztag")) is not None
         ]
-        yield Story(article.get("docid"), article.findtext("text"), toponyms)
+        yield PlacedDocument(article.get("docid"), article.findtext("text"), toponyms)
 
 
-def _geowebnews() -> Iterator[Story]:
+def _geowebnews() -> Iterator[PlacedDocument]:
     for article in _articles("geowebnews.xml"):
         toponyms = [
             _toponym(toponym, lat, toponym.findtext("longitude"), toponym.findtext("geonamesID"))
             for toponym in article.iter("toponym")
             if (lat := toponym.findtext("latitude"))
         ]
-        yield Story(article.get("file"), article.findtext("text"), toponyms)
+        yield PlacedDocument(article.get("file"), article.findtext("text"), toponyms)
 
 
-def _syria() -> Iterator[Story]:
+def _syria() -> Iterator[PlacedDocument]:
     """Each incident is a story that holds nothing but the name of its place."""
     with (DATA / "syria" / "incidents_2016.csv").open(encoding="utf-8", newline="") as file:
         for row in csv.DictReader(file):
             name = row["location"]
-            yield Story(name, name, [Toponym(Span(0, len(name)), float(row["latitude"]), float(row["longitude"]))])
+            yield PlacedDocument(
+                name, name, [Toponym(Span(0, len(name)), float(row["latitude"]), float(row["longitude"]))]
+            )
 
 
 def _toponym(element: Element, lat: str, lon: str, number: str | None) -> Toponym:

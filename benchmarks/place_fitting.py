@@ -13,13 +13,13 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 from sklearn.linear_model import LogisticRegression
 
-from benchmarks.place_corpora import RIGHT_WITHIN_KM, Story, Toponym, stories
+from benchmarks.place_corpora import RIGHT_WITHIN_KM, PlacedDocument, Toponym, stories
 from benchmarks.place_generation import Generator
 from modeling.distance import kilometres
 from modeling.places.candidates import Candidates
 from modeling.places.evidence import NAME_EVIDENCE
 from modeling.places.gazetteer import Gazetteer
-from modeling.places.ranker import CONTEXT_EVIDENCE, ROUNDS, WEIGHTS_FILE, Floats, Passage, Weights
+from modeling.places.ranker import CONTEXT_EVIDENCE, ROUNDS, WEIGHTS_FILE, CandidateTable, Floats, Weights
 from modeling.places.resolver import Resolved, Resolver, choose
 
 FOLDS = 4
@@ -37,18 +37,18 @@ _PULL_TO_EXPECTED = np.array([100 if name in _PROMISED else 1 for name in [*NAME
 _UNCALIBRATED = (1.0, 0.0)
 
 
-class Example(NamedTuple):
+class PlaceExample(NamedTuple):
     setting: str
-    story: Story
-    passage: Passage
+    story: PlacedDocument
+    passage: CandidateTable
     toponyms: list[tuple[int, Toponym]]  # each with the position of its name in the passage
     right: NDArray[np.bool_]  # for each candidate
     weight: Floats  # for each name
 
 
-class Outcome(NamedTuple):
+class PlaceOutcome(NamedTuple):
     setting: str
-    story: Story
+    story: PlacedDocument
     toponym: Toponym
     result: Resolved | None
 
@@ -59,7 +59,7 @@ class Outcome(NamedTuple):
         )
 
 
-def fit_and_save(builtin: Gazetteer, with_syria: Gazetteer) -> list[Outcome]:
+def fit_and_save(builtin: Gazetteer, with_syria: Gazetteer) -> list[PlaceOutcome]:
     """Returns the cross-validated outcomes, which are the figures to develop by."""
     examples = list(_examples(builtin, with_syria))
     outcomes = []
@@ -73,7 +73,7 @@ def fit_and_save(builtin: Gazetteer, with_syria: Gazetteer) -> list[Outcome]:
     return [each._replace(result=each.result and _calibrated(each.result, calibration)) for each in outcomes]
 
 
-def _examples(builtin: Gazetteer, with_syria: Gazetteer) -> Iterator[Example]:
+def _examples(builtin: Gazetteer, with_syria: Gazetteer) -> Iterator[PlaceExample]:
     """Each corpus as it is, and in the other settings that users will have."""
     unfitted = Weights([], _UNCALIBRATED)
     plain = Resolver(builtin, weights=unfitted)
@@ -106,7 +106,7 @@ def _examples(builtin: Gazetteer, with_syria: Gazetteer) -> Iterator[Example]:
         yield from _example("Syria, built-in places, no focus", plain, story, 0.2 * weight)
 
 
-def _example(setting: str, resolver: Resolver, story: Story, weight: float) -> Iterator[Example]:
+def _example(setting: str, resolver: Resolver, story: PlacedDocument, weight: float) -> Iterator[PlaceExample]:
     for passage, positions in resolver.passages(story.text, [each.span for each in story.toponyms]):
         toponyms = [(positions[each.span], each) for each in story.toponyms if each.span in positions]
         first = dict(reversed(toponyms))
@@ -115,7 +115,7 @@ def _example(setting: str, resolver: Resolver, story: Story, weight: float) -> I
             [_right(name, first.get(position), limit) for position, name in enumerate(passage.names)]
         )
         counts = np.bincount([position for position, _ in toponyms], minlength=len(passage.names))
-        yield Example(setting, story, passage, toponyms, right, weight * counts**0.25)
+        yield PlaceExample(setting, story, passage, toponyms, right, weight * counts**0.25)
 
 
 def _right(name: Candidates, toponym: Toponym | None, limit_km: float) -> list[bool]:
@@ -130,7 +130,7 @@ def _right(name: Candidates, toponym: Toponym | None, limit_km: float) -> list[b
     return [*right, not any(right)]
 
 
-def _fit(examples: Sequence[Example]) -> list[Floats]:
+def _fit(examples: Sequence[PlaceExample]) -> list[Floats]:
     right = np.concatenate([each.right for each in examples])
     weight = np.concatenate([each.weight for each in examples])
     sizes = [len(name.evidence) for each in examples for name in each.passage.names]
@@ -165,15 +165,15 @@ def _most_likely(evidence: Floats, sizes: list[int], right: NDArray[np.bool_], w
     return minimize(loss, start, jac=True, method="L-BFGS-B", options={"ftol": 1e-6, "maxcor": 30}).x
 
 
-def _outcomes(example: Example, rounds: list[Floats]) -> Iterator[Outcome]:
+def _outcomes(example: PlaceExample, rounds: list[Floats]) -> Iterator[PlaceOutcome]:
     passage, weights = example.passage, Weights(rounds, _UNCALIBRATED)
     chances = passage.probabilities(rounds)
     for position, toponym in example.toponyms:
         result = choose(passage, position, chances, weights)
-        yield Outcome(example.setting, example.story, toponym, result)
+        yield PlaceOutcome(example.setting, example.story, toponym, result)
 
 
-def _calibration(outcomes: list[Outcome]) -> list[float]:
+def _calibration(outcomes: list[PlaceOutcome]) -> list[float]:
     answered = [(each.result.confidence, each.is_right) for each in outcomes if each.result and "," not in each.setting]
     log_odds = [[math.log(chance / (1 - chance))] for chance, _ in answered]
     model = LogisticRegression().fit(log_odds, [is_right for _, is_right in answered])
@@ -184,5 +184,5 @@ def _calibrated(result: Resolved, calibration: Sequence[float]) -> Resolved:
     return result._replace(confidence=Weights([], calibration).calibrated(result.confidence))
 
 
-def _fold(example: Example) -> int:
+def _fold(example: PlaceExample) -> int:
     return zlib.crc32(example.story.id.encode()) % FOLDS

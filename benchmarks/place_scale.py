@@ -14,7 +14,7 @@ from random import Random
 
 from benchmarks.data import DATA
 from modeling.places.gazetteer import Gazetteer
-from modeling.places.imports import import_places
+from modeling.places.importing import import_places
 from modeling.places.resolver import Resolver
 
 Figures = dict[str, float]

@@ -12,11 +12,11 @@ from typing import Any
 import numpy as np
 
 from benchmarks.data import DATA
-from benchmarks.place_corpora import HALVES, RIGHT_WITHIN_KM, Story, stories
-from benchmarks.place_fitting import Outcome, fit_and_save
+from benchmarks.place_corpora import HALVES, RIGHT_WITHIN_KM, PlacedDocument, stories
+from benchmarks.place_fitting import PlaceOutcome, fit_and_save
 from modeling.places import spelling
 from modeling.places.gazetteer import Gazetteer
-from modeling.places.imports import import_places
+from modeling.places.importing import import_places
 from modeling.places.resolver import MIN_CONFIDENCE, Resolver
 from modeling.spans import Span
 
@@ -35,7 +35,7 @@ def names_given(setting: str, resolver: Resolver, half: str) -> dict[str, Any]:
             for span, position in positions.items()
         }
         for toponym, result in zip(story.toponyms, resolver.resolve(story.text, spans), strict=True):
-            outcomes.append(Outcome(setting, story, toponym, result))
+            outcomes.append(PlaceOutcome(setting, story, toponym, result))
             covered.append(any(toponym.is_within(RIGHT_WITHIN_KM[corpus], p) for p in candidates.get(toponym.span, ())))
             matches = resolver.gazetteer.named(spelling.key(story.text[slice(*toponym.span)]), resolver.countries)
             places = [match.place for match in matches if not resolver.countries or match.place.country == "SY"]
@@ -44,7 +44,7 @@ def names_given(setting: str, resolver: Resolver, half: str) -> dict[str, Any]:
     return scores(outcomes) | {"coverage": _percent(covered), "largest_namesake": _percent(by_population)}
 
 
-def scores(outcomes: Sequence[Outcome]) -> dict[str, Any]:
+def scores(outcomes: Sequence[PlaceOutcome]) -> dict[str, Any]:
     """An unresolved name counts as wrong in `right`."""
     confidence = np.array([each.result.confidence if each.result else -1 for each in outcomes])
     is_right, answered = np.array([each.is_right for each in outcomes]), confidence >= MIN_CONFIDENCE
@@ -103,7 +103,7 @@ def from_raw_text(corpus: str, gazetteer: Gazetteer, half: str) -> dict[str, Any
     }
 
 
-def _seconds(resolver: Resolver, corpus_stories: list[Story], found: list[list[Span]]) -> float:
+def _seconds(resolver: Resolver, corpus_stories: list[PlacedDocument], found: list[list[Span]]) -> float:
     start = time.process_time()
     for story, spans in zip(corpus_stories, found, strict=True):
         resolver.resolve(story.text, spans)

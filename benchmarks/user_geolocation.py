@@ -7,17 +7,17 @@ from typing import Any
 from benchmarks.data import DATA
 from modeling.user_geolocation.baselines import CommonPlace, Reference
 from modeling.user_geolocation.evaluation import calibration_curve, coverage_curve, outcomes, paired_gain, summary
-from modeling.user_geolocation.geolocator import Geolocator, Settings
+from modeling.user_geolocation.geolocator import Geolocator, GeolocatorSettings
 from modeling.user_geolocation.locator import Locator
 from modeling.user_geolocation.posts import read_users
 from modeling.user_geolocation.users import User
 
 FOLDS = 5
-SYSTEMS: dict[str, tuple[type[Geolocator], Settings]] = {
-    "Most common place": (CommonPlace, Settings()),
-    "Reference": (Reference, Settings()),
-    "Locator, text only": (Locator, Settings(mentions=False)),
-    "Locator": (Locator, Settings()),
+SYSTEMS: dict[str, tuple[type[Geolocator], GeolocatorSettings]] = {
+    "Most common place": (CommonPlace, GeolocatorSettings()),
+    "Reference": (Reference, GeolocatorSettings()),
+    "Locator, text only": (Locator, GeolocatorSettings(mentions=False)),
+    "Locator": (Locator, GeolocatorSettings()),
 }
 
 

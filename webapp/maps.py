@@ -35,7 +35,7 @@ SCRIPTS = ["maps/ground.js", "maps/marks.js", "maps/map.js"]
 Paragraph = str | Sequence[tuple[str, str]]
 
 
-class Point(NamedTuple):
+class Marker(NamedTuple):
     lat: float
     lon: float
     label: str = ""
@@ -86,7 +86,7 @@ class Map:
     """Points of one tone and shape that would overlap on screen are drawn as one circle."""
 
     title: str
-    points: Sequence[Point] = ()
+    points: Sequence[Marker] = ()
     lines: Sequence[Line] = ()
     boxes: Sequence[Box] = ()
     legend: Sequence[Key] = ()
@@ -176,7 +176,7 @@ def _data(content: Map, most_points: int) -> dict[str, Any]:
     }
 
 
-def _points(points: Sequence[Point], most: int = MOST_POINTS) -> dict[str, Any]:
+def _points(points: Sequence[Marker], most: int = MOST_POINTS) -> dict[str, Any]:
     """Each point with the number of points that it stands for. Too many are merged on the finest grid that will do."""
     if len(points) <= most:
         return {"points": [(*point[:6], list(point.details), point.key, 1) for point in points], "cell_km": 0}
@@ -199,7 +199,7 @@ def _points(points: Sequence[Point], most: int = MOST_POINTS) -> dict[str, Any]:
     return {"points": merged, "cell_km": max(1, round(degrees * KM_PER_DEGREE))}
 
 
-def _inside(points: Sequence[Point], bounds: str) -> list[Point]:
+def _inside(points: Sequence[Marker], bounds: str) -> list[Marker]:
     try:
         west, south, east, north = map(float, bounds.split(","))
     except ValueError as error:

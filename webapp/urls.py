@@ -19,7 +19,7 @@ urlpatterns = [
     path("", include("webapp.accounts.urls")),
     path("", include("webapp.erasure.urls")),
     path("", include("webapp.events.urls")),
-    path("", include("webapp.imports.urls")),
+    path("", include("webapp.importing.urls")),
     path("", include("webapp.jobs.urls")),
     path("", include("webapp.operations.urls")),
     path("", include("webapp.projects.urls")),

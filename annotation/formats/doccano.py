@@ -29,7 +29,7 @@ def read(record: Json, reading: Reading) -> Iterator[LabelledSentence]:
     links = linked(marks, [(link.get("from_id"), link.get("to_id")) for link in objects(record, "relations")])
     # doccano exports unread rows and rows with nothing to mark alike.
     if marks or "annotator" in record:
-        user = PurePosixPath(reading.place.file).name.partition(".json")[0]  # it names each file after its user
+        user = PurePosixPath(reading.position.file).name.partition(".json")[0]  # it names each file after its user
         user = re.sub(r" ?\(\d+\)$|( -)? [Cc]opy( \d+)?$", "", user)  # and a second download is no second annotator
         attribute(sentence, record, events_of(text, marks.values(), links, reading), user or "doccano user")
     yield sentence

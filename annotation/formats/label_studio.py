@@ -43,7 +43,7 @@ def read(task: Json, reading: Reading) -> Iterator[LabelledSentence]:
         try:
             _add(sentence, annotation, name, list(marks.values()), linked(marks, ends), reading)
         except LeftOut as reason:
-            reading.report.left_out(reading.place, str(reason))
+            reading.report.left_out(reading.position, str(reason))
         else:
             yield sentence
 
@@ -105,7 +105,7 @@ def _mark(text: str, value: Json, reading: Reading) -> Mark:
             return mark
     with suppress(SituateError):
         if quoted and holds_quote(mark := checked_mark(text, *from_utf16(text, start, end), labels[0])):
-            reading.report.repaired(reading.place, "Offsets that counted an emoji as two characters were corrected.")
+            reading.report.repaired(reading.position, "Offsets that counted an emoji as two characters were corrected.")
             return mark
     span = checked_mark(text, start, end, labels[0]).span
     raise SituateError(

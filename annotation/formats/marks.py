@@ -9,7 +9,7 @@ from annotation.formats.fields import Json, choice, person, word
 from annotation.formats.records import GOLD_USES, Events, FileAnswer, LabelledSentence
 from annotation.formats.report import Report
 from modeling.errors import SituateError
-from modeling.reading import Document, Place
+from modeling.files import Document, Position
 from modeling.spans import Span, checked_span
 
 VERB, LOCATION, LINK = "VERB", "LOCATION", "LOCATED_AT"
@@ -36,7 +36,7 @@ class Reading:
     """Where a reader is in a file, and what it has learnt of the file so far."""
 
     report: Report
-    place: Place
+    position: Position
     file_has_links: bool = False
     assumed_link: bool = False  # in the row being read
     document: Document | None = None  # the latest, which following sentences may be part of
@@ -82,7 +82,7 @@ def events_of(text: str, marks: Collection[Mark], links: Collection[Link], readi
         verbs[events[0]] = places
         reading.assumed_link = True
     for _ in places.difference(*verbs.values()):
-        reading.report.left_out(reading.place, "A location is linked to no verb. The row's other labels were kept.")
+        reading.report.left_out(reading.position, "A location is linked to no verb. The row's other labels were kept.")
     labels = [
         EventLabel(span, _VERDICTS_OF_LABELS[label]) if label != VERB else EventLabel.at(span, locations)
         for (span, label), locations in verbs.items()

@@ -110,7 +110,7 @@ def _mark(text: str, tokens: list[tuple[Any, Any]], span: Json, reading: Reading
         elif quoted and isinstance(quoted, str) and type(start) is int and text.startswith(quoted, start):
             meant, reason = (start, start + len(quoted)), "An impossible last token was set from the span's text."
         if meant != stated:
-            reading.report.repaired(reading.place, reason)
+            reading.report.repaired(reading.position, reason)
     return checked_mark(text, *meant, span.get("label"))
 
 

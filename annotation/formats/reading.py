@@ -12,9 +12,9 @@ from annotation.formats.marks import LeftOut, Reading
 from annotation.formats.records import Events, LabelledSentence, combined
 from annotation.formats.report import Report
 from modeling.errors import SituateError
+from modeling.files import Position, input_files
+from modeling.files.json_records import json_records
 from modeling.progress import Progress, silent
-from modeling.reading import Place, members
-from modeling.reading.json_records import json_records
 
 Reader = Callable[[Json, Reading], Iterator[LabelledSentence]]
 
@@ -34,9 +34,9 @@ class LabelFile:
 
 def holds_labels(path: Path | str, encoding: str | None = None) -> bool:
     """Whether one of the first records is in a known format."""
-    for member in islice(members(path, encoding), 20):
-        if not member.is_workbook and member.is_json:
-            records = (record for _, record in islice(json_records(member), 100))
+    for input_file in islice(input_files(path, encoding), 20):
+        if not input_file.is_workbook and input_file.is_json:
+            records = (record for _, record in islice(json_records(input_file), 100))
             return any(isinstance(record, dict) and _recognise(record)[0] for record in records)
     return False
 
@@ -45,30 +45,30 @@ def read_labels(
     path: Path | str, encoding: str | None = None, progress: Progress = silent, *, first_rows: int | None = None
 ) -> LabelFile:
     """A malformed row is an error. A row whose meaning would be a guess is left out, and reported."""
-    reading = Reading(Report(), Place("", 0))
+    reading = Reading(Report(), Position("", 0))
     formats: dict[str, None] = {}
     found: list[tuple[LabelledSentence, bool]] = []
     rows = 0
-    for member in members(path, encoding, progress):
-        if member.is_workbook or not member.is_json:
-            if member.name == Path(path).name:
-                raise SituateError(f"{member.name} is not JSON. {_EXPECTED}")
-            reading.report.left_out(member.name, "The file is not JSON.")
+    for input_file in input_files(path, encoding, progress):
+        if input_file.is_workbook or not input_file.is_json:
+            if input_file.name == Path(path).name:
+                raise SituateError(f"{input_file.name} is not JSON. {_EXPECTED}")
+            reading.report.left_out(input_file.name, "The file is not JSON.")
             continue
-        for reading.place, record in islice(json_records(member), first_rows and first_rows - rows):
+        for reading.position, record in islice(json_records(input_file), first_rows and first_rows - rows):
             rows += 1
             try:
                 name, read = _recognise(record)
                 formats[name] = None
                 reading.assumed_link = False
                 for sentence in read(record, reading):
-                    sentence.place = reading.place
+                    sentence.position = reading.position
                     found.append((sentence, reading.assumed_link))
                     reading.assumed_link = False
             except LeftOut as reason:
-                reading.report.left_out(reading.place, str(reason))
+                reading.report.left_out(reading.position, str(reason))
             except SituateError as error:
-                raise reading.place.error(error) from None
+                raise reading.position.error(error) from None
     if not any(formats):
         raise SituateError(f"{Path(path).name} holds no labels. {_EXPECTED}")
     return LabelFile(", ".join(filter(None, formats)), rows, _merged(found, reading), reading.report)
@@ -106,21 +106,21 @@ def _merged(found: list[tuple[LabelledSentence, bool]], reading: Reading) -> lis
     sentences: dict[str, LabelledSentence] = {}
     for row, assumed_link in found:
         if assumed_link and reading.file_has_links:
-            report.left_out(row.place, "The verb and its location are not linked, as they are in other rows.")
+            report.left_out(row.position, "The verb and its location are not linked, as they are in other rows.")
             continue
         if any(event.verdict == Verdict.UNSURE for event in row.gold):
-            report.left_out(row.place, "An unsure label cannot be gold.")
+            report.left_out(row.position, "An unsure label cannot be gold.")
             row.gold = tuple(event for event in row.gold if event.verdict != Verdict.UNSURE)
         sentence = sentences.setdefault(row.text, row)
         answers = {answer.annotator: answer for answer in sentence.answers if sentence is not row}
         for answer in row.answers:
             if earlier := answers.get(answer.annotator):
-                answer = answer._replace(events=_joined(earlier.events, answer.events, row.place, report))
+                answer = answer._replace(events=_joined(earlier.events, answer.events, row.position, report))
             answers[answer.annotator] = answer
         sentence.answers = tuple(answers.values())
         if sentence is not row:
             if row.gold:
-                sentence.gold, sentence.gold_use = _joined(sentence.gold, row.gold, row.place, report), row.gold_use
+                sentence.gold, sentence.gold_use = _joined(sentence.gold, row.gold, row.position, report), row.gold_use
                 sentence.gold_made_from += row.gold_made_from
                 sentence.gold_is_model |= row.gold_is_model
             sentence.offsets = sentence.offsets or row.offsets
@@ -131,10 +131,10 @@ def _merged(found: list[tuple[LabelledSentence, bool]], reading: Reading) -> lis
     return list(sentences.values())
 
 
-def _joined(earlier: Events, later: Events, place: Place, report: Report) -> Events:
+def _joined(earlier: Events, later: Events, position: Position, report: Report) -> Events:
     events = combined(earlier, later)
     if not set(earlier) <= set(events):
-        report.repaired(place, "An earlier row labels the same verb differently. This later row counts.")
+        report.repaired(position, "An earlier row labels the same verb differently. This later row counts.")
     elif events == earlier:
-        report.left_out(place, "The row repeats an earlier one.")
+        report.left_out(position, "The row repeats an earlier one.")
     return events

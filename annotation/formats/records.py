@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from annotation.events import EventLabel
-from modeling.reading import Document, Place
+from modeling.files import Document, Position
 from modeling.spans import Span, Tokenised
 
 Events = tuple[EventLabel, ...]
@@ -55,7 +55,7 @@ class LabelledSentence:
     flags: tuple[FileFlag, ...] = ()
     document: Document | None = None
     start: int = 0  # in the document
-    place: Place = Place("", 0)  # noqa: RUF009 (a tuple)
+    position: Position = Position("", 0)  # noqa: RUF009 (a tuple)
 
     @property
     def tokenised(self) -> Tokenised | None:

@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
-from modeling.reading import Place
+from modeling.files import Position
 
 PLACES_KEPT = 2_000
 
@@ -23,11 +23,11 @@ class Finding:
 class Report:
     findings: dict[str, Finding] = field(default_factory=dict)
 
-    def repaired(self, place: Place | str, reason: str) -> None:
-        self._add("repaired", place, reason)
+    def repaired(self, position: Position | str, reason: str) -> None:
+        self._add("repaired", position, reason)
 
-    def left_out(self, place: Place | str, reason: str) -> None:
-        self._add("left out", place, reason)
+    def left_out(self, position: Position | str, reason: str) -> None:
+        self._add("left out", position, reason)
 
     def count(self, outcome: Outcome) -> int:
         return sum(finding.count for finding in self.findings.values() if finding.outcome == outcome)
@@ -36,10 +36,10 @@ class Report:
         """What was left out comes first."""
         return [asdict(finding) for finding in sorted(self.findings.values(), key=lambda finding: finding.outcome)]
 
-    def _add(self, outcome: Outcome, place: Place | str, reason: str) -> None:
+    def _add(self, outcome: Outcome, position: Position | str, reason: str) -> None:
         finding = self.findings.setdefault(reason, Finding(outcome, reason))
         finding.count += 1
         if len(finding.places) == PLACES_KEPT:
             finding.is_cut_short = True
-        elif finding.places[-1:] != [str(place)]:
-            finding.places.append(str(place))
+        elif finding.places[-1:] != [str(position)]:
+            finding.places.append(str(position))

@@ -27,7 +27,7 @@ from annotation.formats.records import (
     LabelledSentence,
 )
 from modeling.errors import SituateError
-from modeling.reading import Document
+from modeling.files import Document
 
 FORMAT = 1
 

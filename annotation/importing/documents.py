@@ -10,8 +10,8 @@ from annotation.importing.outcome import Imported
 from annotation.importing.texts import NewSentence, Turns, add_documents, add_sentences, document_digest
 from annotation.models import Project
 from annotation.models.texts import digest
+from modeling.files import Document, Position, ReadOptions, read_documents
 from modeling.progress import Progress, portion, silent
-from modeling.reading import Document, Place, ReadOptions, read_documents
 from modeling.sentences import has_letter, split_sentences
 
 # Each commit rewrites much of two hash indexes, so batches are as large as a fifth of a second allows.
@@ -48,8 +48,8 @@ def check_documents(
     read = partial(read_documents, path, options, one_per_line=one_per_line)
     report = Report()
 
-    def on_blank(place: Place) -> None:
-        report.left_out(place, "The row has no text.")
+    def on_blank(position: Position) -> None:
+        report.left_out(position, "The row has no text.")
 
     kept: list[Document] = []
     count = size = 0

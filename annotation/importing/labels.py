@@ -73,7 +73,7 @@ def _as_gold(row: LabelledSentence, use: str, report: Report) -> LabelledSentenc
     gold = combined(tuple(agreed), tuple(event for decision in row.decisions[-1:] for event in _sure(decision.events)))
     gold = combined(gold, row.gold)
     if {event.verb for event in given} - {event.verb for event in gold}:
-        report.left_out(row.place, "A label that is unsure, or that annotators disagree on, cannot be gold.")
+        report.left_out(row.position, "A label that is unsure, or that annotators disagree on, cannot be gold.")
     if answers and all(answer.is_model for answer in answers) and not row.gold:
         row = replace(row, gold_made_from=tuple(answer.annotator for answer in answers), gold_is_model=True)
     return replace(row, answers=(), earlier_answers=(), decisions=(), flags=(), gold=gold, gold_use=use)
@@ -100,10 +100,12 @@ class _Stored:
         converted = in_tokens(events, self.tokens)
         if in_characters(converted, self.tokens) != events:
             if any(first.verb.overlaps(second.verb) for first, second in pairwise(converted)):
-                self.report.left_out(self.row.place, "Two verbs are in one token of a sentence that was here already.")
+                self.report.left_out(
+                    self.row.position, "Two verbs are in one token of a sentence that was here already."
+                )
                 return ()
             self.report.repaired(
-                self.row.place, "A span was widened to the tokens of a sentence that was here already."
+                self.row.position, "A span was widened to the tokens of a sentence that was here already."
             )
         return converted
 
@@ -163,7 +165,7 @@ class _Store:
                 elif (events := combined(before, events)) == before:
                     continue
                 elif member.user_id:
-                    item.report.left_out(item.row.place, "The annotator has another answer in Situate, which stays.")
+                    item.report.left_out(item.row.position, "The annotator has another answer in Situate, which stays.")
                     continue
                 answers[pk, member.pk] = self._answer(item, member, given, events, True)
         Answer.objects.bulk_create(history)
@@ -200,7 +202,7 @@ class _Store:
             else:
                 after, use = combined(given, before), uses.get(pk, item.row.gold_use)
                 if not set(given) <= set(after):
-                    item.report.left_out(item.row.place, "The project has other gold for this verb, which stays.")
+                    item.report.left_out(item.row.position, "The project has other gold for this verb, which stays.")
             if after != before or use != uses.get(pk, use):
                 changes[use][pk] = after
                 stays = makers[pk] if set(before) & set(after) else []
@@ -213,7 +215,7 @@ class _Store:
     def _add_decisions(self, item: _Stored) -> None:
         if decided := [decision.labels for decision in item.sentence.decisions.all()]:
             if any(item.convert(decision.events) not in decided for decision in item.row.decisions):
-                item.report.left_out(item.row.place, "A reviewer here has decided on the sentence, which stays.")
+                item.report.left_out(item.row.position, "A reviewer here has decided on the sentence, which stays.")
             return
         answer_ids = dict(item.sentence.answers.filter(is_current=True).values_list("member__name", "pk"))
         listed = {answer.annotator for answer in item.row.answers}

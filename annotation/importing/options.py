@@ -4,7 +4,7 @@ from argparse import ArgumentParser
 from collections.abc import Sequence
 from typing import Any
 
-from modeling.reading import Column, ReadOptions
+from modeling.files import ReadOptions, WantedColumn
 
 DATE_ORDERS = {"day-first": True, "month-first": False}
 
@@ -13,7 +13,7 @@ def add_encoding_argument(parser: ArgumentParser) -> None:
     parser.add_argument("--encoding", help="such as cp1256; UTF-8, UTF-16 and Windows-1252 are recognised")
 
 
-def add_read_arguments(parser: ArgumentParser, columns: Sequence[Column]) -> None:
+def add_read_arguments(parser: ArgumentParser, columns: Sequence[WantedColumn]) -> None:
     add_encoding_argument(parser)
     if any(column.is_date for column in columns):
         parser.add_argument("--date-order", choices=DATE_ORDERS, help="for dates like 3/4/2016")

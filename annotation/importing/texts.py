@@ -13,7 +13,7 @@ from annotation.bulk import insert_rows
 from annotation.models import Document, Project, Sentence
 from annotation.models.texts import digest
 from annotation.queue.tasks import add_tasks
-from modeling import reading
+from modeling import files
 from modeling.spans import Tokenised
 
 
@@ -51,7 +51,7 @@ def tokenised(text: str) -> Tokenised:
     return tokenise(text)
 
 
-def document_digest(document: reading.Document) -> bytes:
+def document_digest(document: files.Document) -> bytes:
     """A document is its id and its text. Without an id, any difference between two rows may matter."""
     identity = (
         document.id if document.has_own_id else f"\0{document.date}\0{document.source}\0{_json(document.columns)}"
@@ -70,7 +70,7 @@ def known_ids(model: type[Document | Sentence], project: Project, digests: Seque
     return ids
 
 
-def add_documents(project: Project, documents: Mapping[bytes, reading.Document]) -> tuple[dict[bytes, int], int]:
+def add_documents(project: Project, documents: Mapping[bytes, files.Document]) -> tuple[dict[bytes, int], int]:
     """Every document's id by its digest, and how many were new."""
     ids = known_ids(Document, project, list(documents))
     rows = [

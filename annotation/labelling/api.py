@@ -11,7 +11,7 @@ from annotation.queue.turns import durable_turn
 
 
 @extend_schema(tags=["labelling"])
-class Queue(ProjectAPIView):
+class LabellingQueue(ProjectAPIView):
     role = Role.ANNOTATOR
 
     @extend_schema(request=serializers.QueueRequestSerializer, responses=serializers.QueueSerializer)

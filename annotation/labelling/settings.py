@@ -85,7 +85,7 @@ def settings_page(request: HttpRequest, member: Member) -> HttpResponse:
 
 
 @extend_schema(tags=["projects"], request=ProjectSettingsSerializer, responses=ProjectSettingsSerializer)
-class Settings(ProjectAPIView):
+class ProjectSettings(ProjectAPIView):
     def get(self, request: Request) -> Response:
         """The project's name, guidelines and labelling settings."""
         return Response(ProjectSettingsSerializer(self.project).data)

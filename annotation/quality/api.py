@@ -55,7 +55,7 @@ class PairComparisons(QualityView):
         return Response(list(evidence.pair_records(self.project, found)))
 
 
-class TeamProgress(QualityView):
+class ProjectProgress(QualityView):
     @extend_schema(responses=shapes.TeamProgress)
     def get(self, request: Request) -> Response:
         """How many sentences are done, and each annotator's count, pace and rolling score."""

@@ -17,7 +17,7 @@ MOST_ANSWERS = 8_000  # what a page can compare in a fraction of a second
 _FIELDS = "pk", "sentence", "member", "kind", "created_at", "sentence__source", "events", "suggestion"
 
 
-class Comparison(NamedTuple):
+class GoldComparison(NamedTuple):
     """One annotator on one gold verb."""
 
     answer_id: int
@@ -57,7 +57,7 @@ class Comparison(NamedTuple):
 
 
 class AgainstGold(NamedTuple):
-    comparisons: list[Comparison]  # oldest first
+    comparisons: list[GoldComparison]  # oldest first
     members: dict[int, Member]
     latest_each: int | None  # how many of each annotator's answers were compared, if not all
 
@@ -92,7 +92,7 @@ def scores_on(gold_items: Iterable[GoldItem]) -> dict[Member, dict[int, Score]]:
     return {member: scores[member.pk] for member in Member.objects.filter(pk__in=scores)}
 
 
-def compare(answers: QuerySet[Answer]) -> Iterator[Comparison]:
+def compare(answers: QuerySet[Answer]) -> Iterator[GoldComparison]:
     """In the order of the answers. Nobody is compared with gold that was made from their own answer."""
     rows = list(answers.values_list(*_FIELDS))
     gold = defaultdict(list)
@@ -104,7 +104,7 @@ def compare(answers: QuerySet[Answer]) -> Iterator[Comparison]:
             # A file may hold only the verbs that its annotator was asked about.
             if member_id in item.made_from or (given is None and kind == Answer.Kind.IMPORT):
                 continue
-            yield Comparison(
+            yield GoldComparison(
                 *(pk, sentence_id, member_id, created_at, source, item.pk, wanted, given),
                 suggested=_label_at(suggestion or (), wanted),
                 was_aided=suggestion is not None,
@@ -113,15 +113,15 @@ def compare(answers: QuerySet[Answer]) -> Iterator[Comparison]:
 
 
 def grouped[Key: Hashable](
-    comparisons: Iterable[Comparison], key: Callable[[Comparison], Key]
-) -> dict[Key, list[Comparison]]:
+    comparisons: Iterable[GoldComparison], key: Callable[[GoldComparison], Key]
+) -> dict[Key, list[GoldComparison]]:
     groups = defaultdict(list)
     for row in comparisons:
         groups[key(row)].append(row)
     return dict(groups)
 
 
-def score_of(comparisons: Iterable[Comparison]) -> Score:
+def score_of(comparisons: Iterable[GoldComparison]) -> Score:
     return total(row.score for row in comparisons)
 
 

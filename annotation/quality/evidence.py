@@ -7,7 +7,7 @@ from typing import NamedTuple
 from annotation.bulk import BATCH
 from annotation.events import EventLabel
 from annotation.models import Member, Project, Sentence
-from annotation.quality.comparisons import Comparison, against_gold, is_event
+from annotation.quality.comparisons import GoldComparison, against_gold, is_event
 from annotation.quality.pairs import Shared, shared_answers, shared_sentence_ids
 from annotation.quality.report import Json, periods
 from annotation.quality.warnings import rolling_score
@@ -15,24 +15,24 @@ from annotation.review.wording import outcome
 from modeling.spreadsheets import csv_chunks
 
 
-class Selection(NamedTuple):
+class GoldFilter(NamedTuple):
     title: str
-    holds: Callable[[Comparison], object]
+    holds: Callable[[GoldComparison], object]
 
 
-SELECTIONS = {
-    "all": Selection("All gold verbs", lambda row: True),
-    "scored": Selection("Verbs in the location score", lambda row: row.score.n),
-    "inexact": Selection("Not exactly right", lambda row: row.score.n > row.score.exact_items),
-    "missed": Selection("Missed a location token", lambda row: row.score.missed),
-    "spurious": Selection("Marked a wrong token", lambda row: row.score.spurious),
-    "wrong_place": Selection("Right verb, wrong location", lambda row: row.verb_is_right and _is_wrong_place(row)),
-    "wrong_verb": Selection("Wrong about the verb", lambda row: _is_wrong_verb(row)),
-    "dismissed": Selection("Dismissed an event", lambda row: _is_wrong_verb(row) and is_event(row.gold)),
-    "invented": Selection("Marked a non-event", lambda row: _is_wrong_verb(row) and not is_event(row.gold)),
-    "unsure": Selection("Unsure", lambda row: row.is_unsure),
-    "telling": Selection("Suggestion withheld or wrong", lambda row: row.is_telling),
-    "recent": Selection("Checks in the rolling score", lambda row: True),
+GOLD_FILTERS = {
+    "all": GoldFilter("All gold verbs", lambda row: True),
+    "scored": GoldFilter("Verbs in the location score", lambda row: row.score.n),
+    "inexact": GoldFilter("Not exactly right", lambda row: row.score.n > row.score.exact_items),
+    "missed": GoldFilter("Missed a location token", lambda row: row.score.missed),
+    "spurious": GoldFilter("Marked a wrong token", lambda row: row.score.spurious),
+    "wrong_place": GoldFilter("Right verb, wrong location", lambda row: row.verb_is_right and _is_wrong_place(row)),
+    "wrong_verb": GoldFilter("Wrong about the verb", lambda row: _is_wrong_verb(row)),
+    "dismissed": GoldFilter("Dismissed an event", lambda row: _is_wrong_verb(row) and is_event(row.gold)),
+    "invented": GoldFilter("Marked a non-event", lambda row: _is_wrong_verb(row) and not is_event(row.gold)),
+    "unsure": GoldFilter("Unsure", lambda row: row.is_unsure),
+    "telling": GoldFilter("Suggestion withheld or wrong", lambda row: row.is_telling),
+    "recent": GoldFilter("Checks in the rolling score", lambda row: True),
 }
 GOLD_COLUMNS = (
     "sentence", "text", "source", "annotator", "answered_at", "verb", "gold", "answer", "suggestion",
@@ -48,13 +48,13 @@ class Beside(NamedTuple):
 
 def comparisons_of(
     member: Member, show: str = "all", source: str | None = None, period: int | None = None
-) -> Sequence[Comparison]:
+) -> Sequence[GoldComparison]:
     if show == "recent":
         return rolling_score(member).comparisons
-    rows: Sequence[Comparison] = against_gold(member.project, only=member).comparisons
+    rows: Sequence[GoldComparison] = against_gold(member.project, only=member).comparisons
     if period is not None:
         rows = dict(enumerate(periods(rows), 1)).get(period, [])
-    return [row for row in rows if source in (None, row.source) and SELECTIONS[show].holds(row)]
+    return [row for row in rows if source in (None, row.source) and GOLD_FILTERS[show].holds(row)]
 
 
 def shared_by(project: Project, aspect: str, members: Sequence[Member], show: str = "all") -> list[Beside]:
@@ -69,7 +69,9 @@ def shared_by(project: Project, aspect: str, members: Sequence[Member], show: st
     return sorted(found, key=lambda beside: beside.agrees)
 
 
-def gold_records(member: Member, comparisons: Iterable[Comparison]) -> Iterator[tuple[Comparison, Sentence, Json]]:
+def gold_records(
+    member: Member, comparisons: Iterable[GoldComparison]
+) -> Iterator[tuple[GoldComparison, Sentence, Json]]:
     for batch in batched(comparisons, BATCH):
         sentences = Sentence.objects.in_bulk({row.sentence_id for row in batch})
         for row in batch:
@@ -103,9 +105,9 @@ def as_csv(columns: Sequence[str], records: Iterable[Json]) -> Iterator[str]:
     return csv_chunks(columns, ([*record.values()] for record in records))
 
 
-def _is_wrong_verb(row: Comparison) -> bool:
+def _is_wrong_verb(row: GoldComparison) -> bool:
     return not (row.verb_is_right or row.is_unsure)
 
 
-def _is_wrong_place(row: Comparison) -> bool:
+def _is_wrong_place(row: GoldComparison) -> bool:
     return is_event(row.gold) and not row.is_right

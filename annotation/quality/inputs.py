@@ -8,7 +8,7 @@ from rest_framework import serializers
 
 from annotation.labelling.serializers import LARGEST_ID
 from annotation.models import GoldItem, Member, Project
-from annotation.quality.evidence import SELECTIONS
+from annotation.quality.evidence import GOLD_FILTERS
 from annotation.quality.relabelling import LARGEST_SAMPLE
 from modeling.errors import SituateError
 
@@ -23,7 +23,7 @@ def use_field(**options: Any) -> serializers.ChoiceField:
 
 class BehindGold(serializers.Serializer[Any]):
     annotator = id_field(help_text="A member's id.")
-    show = serializers.ChoiceField([(name, part.title) for name, part in SELECTIONS.items()], default="all")
+    show = serializers.ChoiceField([(name, part.title) for name, part in GOLD_FILTERS.items()], default="all")
     source = serializers.CharField(required=False, allow_blank=True, trim_whitespace=False)  # type: ignore[assignment]
     period = serializers.IntegerField(required=False, min_value=1, help_text="As numbered in `over_time`.")
 

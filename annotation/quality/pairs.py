@@ -64,11 +64,11 @@ class Aspect:
 
 
 @dataclass
-class Tally:
+class PairTally:
     verbs: Aspect = field(default_factory=Aspect)
     locations: Aspect = field(default_factory=Aspect)
 
-    def add(self, other: Tally) -> None:
+    def add(self, other: PairTally) -> None:
         self.verbs.add(other.verbs)
         self.locations.add(other.locations)
 
@@ -80,9 +80,9 @@ class Shared(NamedTuple):
     tokens: int
     answers: Sequence[Answer]
 
-    def tally(self) -> Tally:
+    def tally(self) -> PairTally:
         """Of this sentence alone."""
-        tally = Tally()
+        tally = PairTally()
         for votes in by_verb(self.answers).values():
             events = sorted((answer.member_id, label) for answer, label in votes if is_event(label))
             if len(events) > 1:
@@ -97,19 +97,19 @@ class Shared(NamedTuple):
 
 
 class Between(NamedTuple):
-    overall: Tally
-    pairs: dict[tuple[int, int], Tally]  # by member ids, the lower first
+    overall: PairTally
+    pairs: dict[tuple[int, int], PairTally]  # by member ids, the lower first
     members: list[Member]  # everyone who has answered
     last_sentences: int | None  # how many of the last shared sentences were compared, if not all
 
-    def pair(self, first: Member, second: Member) -> Tally:
-        return self.pairs.get((min(first.pk, second.pk), max(first.pk, second.pk)), Tally())
+    def pair(self, first: Member, second: Member) -> PairTally:
+        return self.pairs.get((min(first.pk, second.pk), max(first.pk, second.pk)), PairTally())
 
 
 def between_annotators(project: Project, *, complete: bool = False, progress: Progress = silent) -> Between:
     sentence_ids, is_whole = shared_sentence_ids(project, complete=complete)
-    overall = Tally()
-    pairs: dict[tuple[int, int], Tally] = defaultdict(Tally)
+    overall = PairTally()
+    pairs: dict[tuple[int, int], PairTally] = defaultdict(PairTally)
     for done, shared in enumerate(shared_answers(sentence_ids)):
         if done % 1_000 == 0:
             progress("Comparing annotators", done / len(sentence_ids))

@@ -18,7 +18,7 @@ from modeling.errors import SituateError
 LARGEST_SAMPLE = 5_000
 
 
-class Outcome(NamedTuple):
+class Relabelled(NamedTuple):
     """Of the relabelled sentences that are not gold yet."""
 
     agreed: dict[int, list[EventLabel]]
@@ -52,7 +52,7 @@ def pending(project: Project) -> dict[Member, int]:
     return {member: count for member in relabellers(project) if (count := pending_relabelling(member).count())}
 
 
-def outcome_of(project: Project) -> Outcome:
+def outcome_of(project: Project) -> Relabelled:
     is_gold = Exists(GoldItem.objects.filter(sentence=OuterRef("sentence")))
     sentence_ids = set(_relabellings(project).filter(~is_gold).values_list("sentence", flat=True))
     agreed, made_from = {}, {}
@@ -68,7 +68,7 @@ def outcome_of(project: Project) -> Outcome:
             labels = _agreed(answers[pk])
             if labels and all((label.verb, label.meaning) in standing[pk] for label in labels):
                 agreed[pk], made_from[pk] = labels, {answer.member_id for answer in answers[pk]}
-    return Outcome(agreed, made_from, len(sentence_ids) - len(agreed))
+    return Relabelled(agreed, made_from, len(sentence_ids) - len(agreed))
 
 
 def keep_agreed(project: Project, use: str) -> int:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import combinations
 from typing import Any
 
-from annotation.quality.comparisons import AgainstGold, Comparison, grouped, is_event, score_of
+from annotation.quality.comparisons import AgainstGold, GoldComparison, grouped, is_event, score_of
 from annotation.quality.pairs import Aspect, Between
 from annotation.quality.sources import weak_sources
 from modeling.scores import METRICS, intervals, total
@@ -47,7 +47,7 @@ def over_time(scored: AgainstGold) -> list[Json]:
     ]
 
 
-def periods(rows: Sequence[Comparison]) -> list[Sequence[Comparison]]:
+def periods(rows: Sequence[GoldComparison]) -> list[Sequence[GoldComparison]]:
     count = min(max(len(rows) // SMALLEST_PERIOD, 1), MOST_PERIODS)
     return [rows[len(rows) * number // count : len(rows) * (number + 1) // count] for number in range(count)]
 
@@ -74,24 +74,24 @@ def pairs_report(between: Between) -> Json:
     return {"overall": overall, "pairs": pairs, "last_sentences": between.last_sentences}
 
 
-def _annotators(scored: AgainstGold) -> list[list[Comparison]]:
+def _annotators(scored: AgainstGold) -> list[list[GoldComparison]]:
     groups = grouped(scored.comparisons, lambda row: row.member_id)
     return [groups[pk] for pk in scored.members if pk in groups]
 
 
-def _who(scored: AgainstGold, rows: Sequence[Comparison]) -> Json:
+def _who(scored: AgainstGold, rows: Sequence[GoldComparison]) -> Json:
     member = scored.members[rows[0].member_id]
     return {"annotator": member.name, "annotator_id": member.pk, "model_labelled": member.is_model}
 
 
-def _scores(rows: Sequence[Comparison], *, with_intervals: bool) -> Json:
+def _scores(rows: Sequence[GoldComparison], *, with_intervals: bool) -> Json:
     score = score_of(rows)
     ranges = intervals(Counter(row.score for row in rows if row.score.n)) if with_intervals else dict.fromkeys(METRICS)
     counts = {"found": score.found, "spurious": score.spurious, "missed": score.missed}
     return {**score.summary(), **counts, "intervals": ranges}
 
 
-def _help(rows: Sequence[Comparison]) -> Json:
+def _help(rows: Sequence[GoldComparison]) -> Json:
     telling = [row.is_right for row in rows if row.is_telling]
     was_aided = any(row.was_aided for row in rows)
     return {
@@ -101,7 +101,7 @@ def _help(rows: Sequence[Comparison]) -> Json:
     }
 
 
-def _verbs(rows: Sequence[Comparison]) -> Json:
+def _verbs(rows: Sequence[GoldComparison]) -> Json:
     sure = [row for row in rows if not row.is_unsure]
     wrong = Counter(is_event(row.gold) for row in sure if not row.verb_is_right)
     verbs = {

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from annotation.quality.comparisons import Comparison, grouped, score_of
+from annotation.quality.comparisons import GoldComparison, grouped, score_of
 from modeling.agreement import chance_of_as_many
 from modeling.scores import Score
 
@@ -23,7 +23,7 @@ class WeakSource(NamedTuple):
     chance: float
 
 
-def weak_sources(comparisons: Sequence[Comparison]) -> list[WeakSource]:
+def weak_sources(comparisons: Sequence[GoldComparison]) -> list[WeakSource]:
     """The most certain first. Sentences are the unit of the test, since the tokens of one go wrong together."""
     tested = [
         candidate
@@ -35,7 +35,7 @@ def weak_sources(comparisons: Sequence[Comparison]) -> list[WeakSource]:
     return sorted(weak, key=lambda candidate: candidate.chance)
 
 
-def _candidates(rows: Sequence[Comparison], error: str) -> Iterator[WeakSource]:
+def _candidates(rows: Sequence[GoldComparison], error: str) -> Iterator[WeakSource]:
     at_risk = [row for row in rows if row.score.found or getattr(row.score, error)]
     sizes = Counter({row.sentence_id: row.source for row in at_risk}.values())
     faulty = Counter({row.sentence_id: row.source for row in at_risk if getattr(row.score, error)}.values())

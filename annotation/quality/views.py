@@ -67,7 +67,7 @@ def gold_comparisons(request: HttpRequest, member: Member) -> HttpResponseBase:
     context = {
         "annotator": annotator,
         "filters": filters,
-        "selections": evidence.SELECTIONS,
+        "selections": evidence.GOLD_FILTERS,
         "score": score_of(rows),
         "page": page,
         "rows": [(sentence, [row.gold], record) for row, sentence, record in evidence.gold_records(annotator, page)],

@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from annotation.models import Answer, GoldItem, Member, Project
 from annotation.projects import set_paused
-from annotation.quality.comparisons import AgainstGold, Comparison, against_gold, compare
+from annotation.quality.comparisons import AgainstGold, GoldComparison, against_gold, compare
 from annotation.quality.links import behind_gold
 from annotation.quality.sources import WeakSource, weak_sources
 
@@ -25,7 +25,7 @@ class Notice(NamedTuple):
 class Rolling(NamedTuple):
     """The latest hidden-check verbs whose suggestion was withheld or wrong, since the member was last resumed."""
 
-    comparisons: list[Comparison]
+    comparisons: list[GoldComparison]
 
     @property
     def right(self) -> int:

@@ -37,7 +37,7 @@ class Sentences(ReviewView):
         return Response(shapes.SentencePage(find(self.project, search)).data)
 
 
-class SentenceDetail(ReviewView):
+class OneSentence(ReviewView):
     def get(self, request: Request, pk: int) -> Response:
         """A sentence with a reviewer's options and its whole history."""
         return self.detail(self.sentence(pk))

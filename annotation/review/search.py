@@ -17,7 +17,7 @@ WINDOW = 50_000  # sentence ids per query
 PATIENCE = 0.5  # seconds, after which a search gives what it has and says where to go on
 
 
-class Status(NamedTuple):
+class StatusFilter(NamedTuple):
     title: str
     rows: Callable[[Project], QuerySet[Any]] | None = None  # those that name its sentences, if they are few
 
@@ -31,16 +31,16 @@ def _gold(*uses: str) -> Callable[[Project], QuerySet[GoldItem]]:
 
 
 STATUSES = {
-    "unanswered": Status("Not answered"),
-    "answered": Status("Answered"),
-    "disputed": Status("Disputed", _in_state(Resolution.State.DISPUTED)),
-    "unsure": Status("Unsure", _in_state(Resolution.State.UNSURE)),
-    "flagged": Status("Flagged", lambda project: Flag.objects.filter(is_open=True, member__isnull=False)),
-    "doubted": Status("Probably wrong", lambda project: Flag.objects.filter(is_open=True, member=None)),
-    "decided": Status("Decided", _in_state(Resolution.State.DECIDED, Resolution.State.LATE)),
-    "late": Status("Answered after the decision", _in_state(Resolution.State.LATE)),
-    "gold": Status("Gold", _gold(*GoldItem.Use)),
-    **{use.value: Status(f"Gold: {use.label.lower()}", _gold(use)) for use in GoldItem.Use},
+    "unanswered": StatusFilter("Not answered"),
+    "answered": StatusFilter("Answered"),
+    "disputed": StatusFilter("Disputed", _in_state(Resolution.State.DISPUTED)),
+    "unsure": StatusFilter("Unsure", _in_state(Resolution.State.UNSURE)),
+    "flagged": StatusFilter("Flagged", lambda project: Flag.objects.filter(is_open=True, member__isnull=False)),
+    "doubted": StatusFilter("Probably wrong", lambda project: Flag.objects.filter(is_open=True, member=None)),
+    "decided": StatusFilter("Decided", _in_state(Resolution.State.DECIDED, Resolution.State.LATE)),
+    "late": StatusFilter("Answered after the decision", _in_state(Resolution.State.LATE)),
+    "gold": StatusFilter("Gold", _gold(*GoldItem.Use)),
+    **{use.value: StatusFilter(f"Gold: {use.label.lower()}", _gold(use)) for use in GoldItem.Use},
 }
 
 

@@ -52,7 +52,7 @@ class NewGold(GoldUse):
 
 
 @extend_schema_field(TokenEventSerializer(many=True))
-class Labels(serializers.Field[Events, Any, Any, Any]):
+class LabelsField(serializers.Field[Events, Any, Any, Any]):
     def to_representation(self, value: Events) -> list[dict[str, Any]]:
         return [label.to_json() for label in value]
 
@@ -67,7 +67,7 @@ class ListedSentence(Shape):
     text = CharField(source="sentence.text")
     tokens = ListField(source="sentence.tokenised.words", child=CharField())
     source = CharField(source="sentence.source", allow_blank=True)  # type: ignore[assignment]
-    events = Labels(source="labels", help_text="Its gold if it has any, else the labels that stand.")
+    events = LabelsField(source="labels", help_text="Its gold if it has any, else the labels that stand.")
     gold_use = use_field(allow_null=True)
     reasons = ListField(child=CharField(), help_text="Of disputed, unsure, late, flagged and doubted.")
     annotators = ListField(child=CharField())
@@ -84,17 +84,17 @@ class HistoryEntry(Shape):
     id = IntegerField()
     who = CharField()
     at = DateTimeField()
-    events = Labels(source="labels")
+    events = LabelsField(source="labels")
     is_current = BooleanField(help_text="Not replaced by an edit; of a flag, still open.")
     kind = CharField(allow_null=True)
-    suggestion = Labels(allow_null=True)
+    suggestion = LabelsField(allow_null=True)
     seconds = FloatField(allow_null=True)
     note = CharField(allow_blank=True)
 
 
 class ReviewOption(Shape):
     backers = ListField(child=CharField())
-    events = Labels(source="labels")
+    events = LabelsField(source="labels")
 
 
 class ReviewCase(Shape):

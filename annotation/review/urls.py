@@ -13,7 +13,7 @@ pages = [
 routes = [
     path("review/", api.Review.as_view(), name="api_review"),
     path("sentences/", api.Sentences.as_view(), name="api_sentences"),
-    path("sentences/<int:pk>/", api.SentenceDetail.as_view(), name="api_sentence"),
+    path("sentences/<int:pk>/", api.OneSentence.as_view(), name="api_sentence"),
     path("sentences/<int:pk>/decisions/", api.Decisions.as_view(), name="api_decisions"),
     path("sentences/<int:pk>/gold/", api.SentenceGold.as_view(), name="api_sentence_gold"),
 ]

@@ -7,10 +7,10 @@ from pathlib import Path
 from modeling.downloads import Download
 from modeling.entities.labels import OTHER, TYPES, LabelledPost, labelled_ranges
 from modeling.errors import SituateError
+from modeling.files import input_files
+from modeling.files.columns import plain_name
+from modeling.files.opening import Position
 from modeling.progress import Progress, silent
-from modeling.reading import members
-from modeling.reading.columns import plain_name
-from modeling.reading.files import Place
 
 _FOLDER = (
     "https://raw.githubusercontent.com/aritter/twitter_nlp/65f3d77134c40d920db8d431c5c6faef1c051c94/"
@@ -37,24 +37,24 @@ _LABEL = re.compile(r"([BIESLU])[-_](.+)", re.IGNORECASE)
 def read_conll(path: Path | str, encoding: str | None = None, progress: Progress = silent) -> Iterator[LabelledPost]:
     """A word on each line with its label last, and a blank line after each post. Labels come out as strict BIO."""
     found = False
-    for member in members(path, encoding, progress):
+    for input_file in input_files(path, encoding, progress):
         words: list[str] = []
         labels: list[str] = []
-        for number, line in enumerate(member.lines(), 1):
+        for number, line in enumerate(input_file.lines(), 1):
             cells = line.lstrip("\ufeff").split()
             if not cells and words:
                 yield _post(words, labels)
                 words, labels = [], []
             elif cells and not _is_remark(cells):
-                place = Place(member.name, number)
+                position = Position(input_file.name, number)
                 if len(cells) < 2:
-                    raise place.error(
+                    raise position.error(
                         f"a line needs a word and its label, such as “Paris B-geo-loc”, not “{cells[0][:40]}”."
                     )
                 if len(words) == MAX_WORDS:
-                    raise place.error(f"this post has over {MAX_WORDS:,} words. Put a blank line after each post.")
+                    raise position.error(f"this post has over {MAX_WORDS:,} words. Put a blank line after each post.")
                 words.append(cells[0])
-                labels.append(_label(cells[-1], place))
+                labels.append(_label(cells[-1], position))
                 found = True
         if words:
             yield _post(words, labels)
@@ -66,13 +66,13 @@ def _is_remark(cells: list[str]) -> bool:
     return cells[0] == "-DOCSTART-" or (cells[0] == "#" and cells[2:3] == ["="])
 
 
-def _label(given: str, place: Place) -> str:
+def _label(given: str, position: Position) -> str:
     if given.upper() == "O":
         return "O"
     if not (parts := _LABEL.fullmatch(given)):
-        raise place.error(f"“{given[:40]}” is not a label. The last column must be O, or B- or I- and a type.")
+        raise position.error(f"“{given[:40]}” is not a label. The last column must be O, or B- or I- and a type.")
     if not (kind := _TYPES.get(plain_name(parts[2]))):
-        raise place.error(f"“{parts[2][:40]}” is not an entity type. Use {', '.join(TYPES)} or {OTHER}.")
+        raise position.error(f"“{parts[2][:40]}” is not an entity type. Use {', '.join(TYPES)} or {OTHER}.")
     return f"{'B' if parts[1].upper() in 'BSU' else 'I'}-{kind}"
 
 

@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 
 from modeling.errors import SituateError
 from modeling.events.nearness import Dated
+from modeling.files import DATE, LATITUDE, LONGITUDE, ReadOptions, WantedColumn, coordinates, number, read_rows
+from modeling.files.rows import cell_text
 from modeling.progress import Progress, silent
-from modeling.reading import DATE, LATITUDE, LONGITUDE, Column, ReadOptions, coordinates, number, read_rows
-from modeling.reading.rows import cell_text
 
 FORMAT = 1
 MOST_POINTS = 200_000
@@ -23,7 +23,7 @@ POINT_COLUMNS = (
     LATITUDE,
     LONGITUDE,
     replace(DATE, required=True),
-    Column("name", ("location", "place", "location name", "place name", "title"), required=False),
+    WantedColumn("name", ("location", "place", "location name", "place name", "title"), required=False),
 )
 
 
@@ -64,11 +64,11 @@ def read_points(path: Path | str, options: ReadOptions | None = None, progress: 
     numbers: dict[str, dict[int, float]] = {}
     unusable: dict[str, str] = {}
     skipped = 0
-    for place, values, others in read_rows(path, POINT_COLUMNS, options, progress):
+    for position, values, others in read_rows(path, POINT_COLUMNS, options, progress):
         try:
             spot = coordinates(values["lat"], values["lon"])
         except SituateError as error:
-            raise place.error(error) from error
+            raise position.error(error) from error
         if len(spots) + skipped == MOST_POINTS:
             raise SituateError(f"A table of points may have {MOST_POINTS:,} rows. Split it by year or by area.")
         if not (spot and values["date"]):
@@ -80,7 +80,7 @@ def read_points(path: Path | str, options: ReadOptions | None = None, progress: 
                 if column not in unusable and (weight := _weight(value, has_decimal_commas)) is not None:
                     numbers.setdefault(column, {})[len(spots)] = weight
             except SituateError as error:
-                unusable[column] = str(place.error(error))
+                unusable[column] = str(position.error(error))
                 numbers.pop(column, None)
         spots.append((*spot, values["date"].toordinal()))
         names.append(cell_text(values["name"])[:100])

@@ -37,14 +37,14 @@ class Scores(NamedTuple):
         return cls(output[..., :LOCATED].masked_fill(padding[..., None], IMPOSSIBLE), located)
 
 
-class Target(NamedTuple):
+class Chances(NamedTuple):
     """The chance of each part of an answer: 0 or 1 for a person's label, anything between for a teacher's."""
 
     tokens: NDArray[np.float32]
     located: float
 
     @classmethod
-    def of(cls, locations: Sequence[Span], length: int) -> Target:
+    def of(cls, locations: Sequence[Span], length: int) -> Chances:
         tokens = np.zeros((length, LOCATED), np.float32)
         for start, end in runs(token for span in locations for token in range(*span)):
             tokens[start:end, INSIDE] = tokens[start, START] = tokens[end - 1, END] = 1
@@ -56,7 +56,7 @@ def expect_few_locations(last_layer: nn.Module) -> None:
     last_layer.get_parameter("bias").data[INSIDE] = RARE
 
 
-def losses(scores: Scores, targets: Sequence[Target], miss_rates: Sequence[float]) -> Tensor:
+def losses(scores: Scores, targets: Sequence[Chances], miss_rates: Sequence[float]) -> Tensor:
     """Negative log-likelihoods, where whoever gave each answer leaves out a real location at the given rate."""
     wanted = np.zeros(scores.tokens.shape, np.float32)
     for row, target in zip(wanted, targets, strict=True):
@@ -69,11 +69,11 @@ def losses(scores: Scores, targets: Sequence[Target], miss_rates: Sequence[float
     return functional.softplus(odds) - located * odds - (1 - located) * said_none - which
 
 
-def expected(scores: Scores) -> list[Target]:
+def expected(scores: Scores) -> list[Chances]:
     """The model's own belief about each question, padding included, for another model to learn."""
     any_answer, shares = _with_gradient(scores.tokens, torch.logsumexp)
     located = (any_answer + scores.located).sigmoid()
-    return list(map(Target, (shares * located[:, None, None]).cpu().numpy(), located.tolist()))
+    return list(map(Chances, (shares * located[:, None, None]).cpu().numpy(), located.tolist()))
 
 
 def decode(scores: Scores) -> list[Prediction]:

@@ -28,7 +28,7 @@ CURVE_SHARES = (1 / 16, 1 / 8, 1 / 4, 1 / 2, 1)
 MIN_TEST_EXAMPLES = 10
 
 
-class Run(NamedTuple):
+class Replicate(NamedTuple):
     settings: Settings
     examples: int  # trained on
     predictions: list[Prediction]  # for the test examples, in order
@@ -40,7 +40,7 @@ class Run(NamedTuple):
 
 
 class Curve(NamedTuple):
-    runs: list[Run]  # by growing number of examples
+    runs: list[Replicate]  # by growing number of examples
     gain: Interval | None  # in F1, from the last doubling of the labels
 
     @property
@@ -63,7 +63,7 @@ def comparison(
     models: Sequence[Settings] = TABLE_1,
     cache: Path | None = None,
     progress: Progress = silent,
-) -> list[Run]:
+) -> list[Replicate]:
     """The models' rows of Table 1, all on the same test items."""
     _check(examples, test)
     return [
@@ -135,10 +135,10 @@ def _steps(progress: Progress, count: int) -> Iterator[Progress]:
 
 def _run(
     settings: Settings, examples: Sequence[Example], test: Sequence[Example], cache: Path | None, progress: Progress
-) -> Run:
+) -> Replicate:
     def report(message: str, fraction: float | None = None, /, **point: float) -> None:
         progress(f"{TITLES[settings.kind]} on {len(examples):,} examples: {message.lower()}", fraction)
 
     linker = train(settings, examples, cache=cache, progress=portion(report, 0, 0.97)).linker
     predictions = linker.predict_examples(test, cache, portion(report, 0.97, 1))
-    return Run(settings, len(examples), predictions, item_scores(predictions, test))
+    return Replicate(settings, len(examples), predictions, item_scores(predictions, test))

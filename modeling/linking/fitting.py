@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 
 from modeling.linking import answers
-from modeling.linking.answers import CHANNELS, Target
+from modeling.linking.answers import CHANNELS, Chances
 from modeling.linking.cards import Card
 from modeling.linking.examples import Example
 from modeling.linking.features import Question
@@ -28,12 +28,12 @@ MIN_BATCHES = 20  # per epoch: a small data set gets small batches, or it would 
 
 class Lesson(NamedTuple):
     question: Question
-    target: Target
+    target: Chances
     miss_rate: float = 0.0
 
     @classmethod
     def of(cls, question: Question, example: Example, miss_rate: float = 0.0) -> Lesson:
-        return cls(question, Target.of(example.locations, len(example.sentence)), miss_rate)
+        return cls(question, Chances.of(example.locations, len(example.sentence)), miss_rate)
 
 
 def fit_network(

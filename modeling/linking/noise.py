@@ -10,7 +10,7 @@ import numpy as np
 from scipy.stats import binom
 
 from modeling.linking import answers
-from modeling.linking.answers import Target, decode
+from modeling.linking.answers import Chances, decode
 from modeling.linking.cards import Card, GroupReport
 from modeling.linking.examples import Example
 from modeling.linking.features import Question
@@ -64,7 +64,7 @@ def opinions(
 
     def judge(batch: list[tuple[Question, Example]]) -> list[Opinion]:
         scores = linker.scores([question for question, _ in batch])
-        given = [Target.of(example.locations, len(example.sentence)) for _, example in batch]
+        given = [Chances.of(example.locations, len(example.sentence)) for _, example in batch]
         chances = (-answers.losses(scores, given, [0.0] * len(given))).exp().tolist()
         return list(map(Opinion, decode(scores), chances))
 

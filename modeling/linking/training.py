@@ -9,7 +9,7 @@ from typing import NamedTuple
 from modeling import text
 from modeling.errors import SituateError
 from modeling.linking import noise
-from modeling.linking.answers import Target
+from modeling.linking.answers import Chances
 from modeling.linking.baselines import NearestPlace, fit_profile
 from modeling.linking.calibration import fit_calibration
 from modeling.linking.cards import Card
@@ -25,7 +25,7 @@ BUILT_INTO_A_NETWORK = ("hidden", "layers", "dropout", "word_dropout", "features
 LIBRARIES = ("torch", "spacy", "numpy", "scikit-learn", "transformers")
 
 
-class Trained(NamedTuple):
+class TrainedLinker(NamedTuple):
     linker: Linker  # its card holds the facts of the training
     suspects: list[noise.Suspect]  # training and development answers that are probably wrong, the worst first
 
@@ -37,8 +37,8 @@ def train(
     parent: Linker | None = None,
     cache: Path | None = None,
     progress: Progress = silent,
-    taught: Mapping[Example, Target] | None = None,
-) -> Trained:
+    taught: Mapping[Example, Chances] | None = None,
+) -> TrainedLinker:
     """Train on `examples`, from random weights or a copy of `parent`'s. `dev` draws the curve and calibrates.
 
     Each epoch reports `epoch`, `loss` and, if there is development data, `dev_f1`. Parses are kept in `cache`.
@@ -104,7 +104,7 @@ def train(
         dev_scores=score(guesses, dev).summary(),
         calibration=fit_calibration(guesses, dev, start.card.calibration if start else {}),
     )
-    return Trained(linker, suspects)
+    return TrainedLinker(linker, suspects)
 
 
 def _starting_point(settings: Settings, parent: Linker | None) -> NeuralLinker | None:

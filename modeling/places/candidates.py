@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from modeling.distance import unit_vectors
 from modeling.places import spelling
-from modeling.places.evidence import EXPECTED_WEIGHTS, Comparison, Focus, Found, Mention, agreement
+from modeling.places.evidence import EXPECTED_WEIGHTS, Focus, Found, Occurrence, Rivals, agreement
 from modeling.places.gazetteer import Gazetteer, Match
 from modeling.places.place import Place, Precision, largest
 from modeling.places.store import NameKind
@@ -56,7 +56,7 @@ class Finder:
         self.is_place = lru_cache(10 * _REMEMBERED)(self._is_place)
         self.is_inside = remembered(self._is_inside)
 
-    def candidates(self, mention: Mention, countries: frozenset[str]) -> Candidates:
+    def candidates(self, mention: Occurrence, countries: frozenset[str]) -> Candidates:
         """`countries` are those that the document is evidently about, where other spellings are looked for."""
         if self.evident_place(mention.name):
             return self._candidates(mention, frozenset())
@@ -124,11 +124,11 @@ class Finder:
                 break
         return found
 
-    def _find_candidates(self, mention: Mention, countries: frozenset[str]) -> Candidates:
+    def _find_candidates(self, mention: Occurrence, countries: frozenset[str]) -> Candidates:
         name, known = mention.name, self._known(mention.name)
         found = [*known, *self._respelled(name, countries), *([] if known else self._guessed(name))]
         found += self._towns_around(mention)
-        comparison = Comparison(mention, found, self._gazetteer, self._focus)
+        comparison = Rivals(mention, found, self._gazetteer, self._focus)
         evidence = comparison.evidence()
         best_rows: dict[int, int] = {}
         for row in np.argsort(-evidence[:-1] @ EXPECTED_WEIGHTS, kind="stable").tolist():
@@ -163,7 +163,7 @@ class Finder:
             and (match.place.is_large or (match.kind <= NameKind.COMMON and route != Route.STEM))
         ]
 
-    def _towns_around(self, mention: Mention) -> list[Found]:
+    def _towns_around(self, mention: Occurrence) -> list[Found]:
         """Gazetteers lack most quarters of cities, so `Sukkari neighbourhood, Aleppo` is best placed at Aleppo."""
         town = next((place for place in mention.outer if place.precision == Precision.TOWN), None)
         if not town or mention.kind not in (None, Precision.NEIGHBOURHOOD):

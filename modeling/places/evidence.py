@@ -42,7 +42,7 @@ _BESIDE_KM = 20
 Found = tuple[Match, Route]
 
 
-class Mention(NamedTuple):
+class Occurrence(NamedTuple):
     name: Name
     kind: Precision | None
     outer: tuple[Place, ...]  # what the text may say that it lies in
@@ -57,10 +57,10 @@ class Focus:
         return place.country in self.countries or place.is_users_own
 
 
-class Comparison:
+class Rivals:
     """All the candidates for one mention, since some evidence is relative to the others."""
 
-    def __init__(self, mention: Mention, found: list[Found], gazetteer: Gazetteer, focus: Focus) -> None:
+    def __init__(self, mention: Occurrence, found: list[Found], gazetteer: Gazetteer, focus: Focus) -> None:
         self._mention, self._found, self._gazetteer, self._focus = mention, found, gazetteer, focus
         direct = [match for match, route in found if route in (Route.WHOLE, Route.TRIMMED)]
         self._closest = max((match.similarity for match in direct), default=1)

@@ -51,7 +51,7 @@ def shipped_weights() -> Weights:
     return Weights(rounds, stored["calibration"])
 
 
-class Passage:
+class CandidateTable:
     """The candidates of several names, one after another in flat arrays."""
 
     def __init__(self, names: Sequence[Candidates], cores: Sequence[str], counts: Sequence[int]) -> None:

@@ -12,10 +12,10 @@ import numpy as np
 from modeling.distance import EARTH_RADIUS_KM, kilometres
 from modeling.places import spelling
 from modeling.places.candidates import Finder
-from modeling.places.evidence import Mention
+from modeling.places.evidence import Occurrence
 from modeling.places.gazetteer import MAX_NAME_CHARACTERS, Gazetteer
 from modeling.places.place import Place, Precision
-from modeling.places.ranker import Floats, Passage, Weights, shipped_weights
+from modeling.places.ranker import CandidateTable, Floats, Weights, shipped_weights
 from modeling.places.wording import (
     Name,
     continues_a_list,
@@ -85,14 +85,14 @@ class Resolver:
 
     def passages(
         self, text: str, spans: Collection[Range], context: Iterable[Range] = ()
-    ) -> Iterator[tuple[Passage, dict[Range, int]]]:
+    ) -> Iterator[tuple[CandidateTable, dict[Range, int]]]:
         """The document's distinct names in groups, and which of them each span is."""
         wanted, marked = set(spans), [*spans, *context]
         mentions = self._mentions(text, [*marked, *self._unmarked(text, marked)])
         places = map(self._finder.evident_place, dict.fromkeys(mention.name for mention in mentions.values()))
         evident = Counter(place.country for place in places if place and place.country)
         countries = frozenset(country for country, _ in evident.most_common(2))
-        spans_of: dict[Mention, list[Range]] = {}
+        spans_of: dict[Occurrence, list[Range]] = {}
         for span, mention in mentions.items():
             spans_of.setdefault(mention, []).append(span)
         distinct = list(spans_of)
@@ -103,7 +103,7 @@ class Resolver:
             if positions:
                 counts = [len(spans_of[mention]) for mention in group]
                 names = [self._finder.candidates(mention, countries) for mention in group]
-                yield Passage(names, [mention.name.core for mention in group], counts), positions
+                yield CandidateTable(names, [mention.name.core for mention in group], counts), positions
 
     def _is_lost_site(self, written: str, choice: Resolved | None) -> bool:
         name = self._read_name(written)
@@ -129,7 +129,7 @@ class Resolver:
                 taken[start:end] = b"\1" * len(phrase)
                 yield start, end
 
-    def _mentions(self, text: str, spans: Iterable[Range]) -> dict[Range, Mention]:
+    def _mentions(self, text: str, spans: Iterable[Range]) -> dict[Range, Occurrence]:
         mentions = {
             (start, end): self._mention(text, start, end)
             for start, end in sorted({(start, end) for start, end in spans})
@@ -155,12 +155,12 @@ class Resolver:
             for span, each in mentions.items()
         }
 
-    def _mention(self, text: str, start: int, end: int) -> Mention:
+    def _mention(self, text: str, start: int, end: int) -> Occurrence:
         written = text[start:end]
         # An annotator or a tokeniser may leave the full stop of "Ind." outside the span.
         name = self._read_name(written + "." if len(written) == 2 and text[end : end + 1] == "." else written)
         kind, phrases = read_surroundings(text, start, end)
-        return Mention(name, name.kind or kind, self._outer(name, phrases) or self._state_after(name, text, end))
+        return Occurrence(name, name.kind or kind, self._outer(name, phrases) or self._state_after(name, text, end))
 
     def _state_after(self, name: Name, text: str, end: int) -> tuple[Place, ...]:
         code = state_code_after(text, end)
@@ -174,7 +174,7 @@ class Resolver:
         return next((areas for areas in beside if self._finder.may_lie_in(name, areas)), ())
 
 
-def _scene(passage: Passage, chances: Floats, weights: Weights) -> Scene | None:
+def _scene(passage: CandidateTable, chances: Floats, weights: Weights) -> Scene | None:
     """The town that a story is set in, where its unlisted hospitals and streets probably are."""
     choices = [(choose(passage, at, chances, weights), count) for at, count in enumerate(passage.counts)]
     towns = [(each, count) for each, count in choices if each and _is_likely_town(each)]
@@ -191,7 +191,7 @@ def _is_likely_town(choice: Resolved) -> bool:
     return not choice.place.precision.is_area and choice.confidence >= MIN_CONFIDENCE
 
 
-def choose(passage: Passage, position: int, chances: Floats, weights: Weights) -> Resolved | None:
+def choose(passage: CandidateTable, position: int, chances: Floats, weights: Weights) -> Resolved | None:
     """The likeliest candidate. Others at the same spot, such as a city's own county, add to its confidence."""
     name, start = passage.names[position], passage.starts[position]
     if not name.places:

@@ -5,24 +5,24 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import PurePosixPath
 
-from modeling import reading
+from modeling import files
 from modeling.errors import SituateError
+from modeling.files import LATITUDE, LONGITUDE, InputFile, ReadOptions, WantedColumn
+from modeling.files.rows import cell_text, file_rows
 from modeling.places import spelling
 from modeling.places.gazetteer import MAX_NAME_CHARACTERS, Gazetteer
 from modeling.places.place import Place, Precision, local_number
 from modeling.places.store import Entry, NameKind, alternates
-from modeling.reading import LATITUDE, LONGITUDE, Column, Member, ReadOptions
-from modeling.reading.rows import cell_text, member_rows
 
 TABLE_COLUMNS = (
-    Column("name", ("place", "place name", "location", "location name", "toponym", "town", "village", "city")),
+    WantedColumn("name", ("place", "place name", "location", "location name", "toponym", "town", "village", "city")),
     LATITUDE,
     LONGITUDE,
-    Column("other names", ("alternate names", "alternative names", "alt names", "aliases"), required=False),
-    Column("country", ("country code", "iso", "iso2"), required=False),
-    Column("precision", required=False),
-    Column("population", required=False),
-    Column("radius km", required=False),
+    WantedColumn("other names", ("alternate names", "alternative names", "alt names", "aliases"), required=False),
+    WantedColumn("country", ("country code", "iso", "iso2"), required=False),
+    WantedColumn("precision", required=False),
+    WantedColumn("population", required=False),
+    WantedColumn("radius km", required=False),
 )
 _DUMP_FIELDS = 19
 _DUMP_START = re.compile(r"\s*(geonameid\t.*\s+)?\d+(\t[^\t\n]*){3}\t-?[\d.]+\t-?[\d.]+\t[A-Z]?\t")
@@ -34,32 +34,32 @@ _WIDE_FEATURES = {
 }  # fmt: skip
 
 
-def is_dump(member: Member) -> bool:
-    return not member.is_workbook and bool(_DUMP_START.match(member.head))
+def is_dump(input_file: InputFile) -> bool:
+    return not input_file.is_workbook and bool(_DUMP_START.match(input_file.head))
 
 
-def is_readme(member: Member) -> bool:
+def is_readme(input_file: InputFile) -> bool:
     """Each of GeoNames' zips has one beside the dump."""
-    return PurePosixPath(member.name).name.lower() == "readme.txt"
+    return PurePosixPath(input_file.name).name.lower() == "readme.txt"
 
 
-def dump_entries(member: Member) -> Iterator[Entry]:
-    for count, line in enumerate(member.lines(), 1):
+def dump_entries(input_file: InputFile) -> Iterator[Entry]:
+    for count, line in enumerate(input_file.lines(), 1):
         if line.strip() and not line.startswith("geonameid\t"):
             try:
                 yield _dump_entry(line.rstrip("\r\n").split("\t"))
             except SituateError as error:
-                raise reading.Place(member.name, count).error(error) from None
+                raise files.Position(input_file.name, count).error(error) from None
 
 
-def table_entries(member: Member, options: ReadOptions) -> Iterator[Entry]:
+def table_entries(input_file: InputFile, options: ReadOptions) -> Iterator[Entry]:
     gazetteer = Gazetteer()
     country_code = cache(lambda country: min(gazetteer.checked_countries([country])) if country else "")
-    for row in member_rows(member, TABLE_COLUMNS, options):
+    for row in file_rows(input_file, TABLE_COLUMNS, options):
         try:
             yield _table_entry(row.values, country_code)
         except SituateError as error:
-            raise row.place.error(error) from None
+            raise row.position.error(error) from None
 
 
 def _dump_entry(fields: list[str]) -> Entry:
@@ -105,7 +105,7 @@ def _table_entry(values: dict[str, object], country_code: Callable[[str], str]) 
     if not spelling.key(name):
         raise SituateError("the place has no name. Name it or remove the row.")
     lat, lon = _position(values["lat"], values["lon"])
-    radius, population = reading.number(values["radius km"]) or 0, _population(values["population"])
+    radius, population = files.number(values["radius km"]) or 0, _population(values["population"])
     if radius < 0 or population < 0:
         raise SituateError("a radius or population cannot be negative. Correct it or leave it empty.")
     place = Place(
@@ -117,13 +117,13 @@ def _table_entry(values: dict[str, object], country_code: Callable[[str], str]) 
 
 
 def _position(lat: object, lon: object) -> tuple[float, float]:
-    if position := reading.coordinates(lat, lon):
+    if position := files.coordinates(lat, lon):
         return position
     raise SituateError("the place has no coordinates. Add them or remove the row.")
 
 
 def _population(value: object) -> int:
-    population = int(reading.number(value, whole=True) or 0)
+    population = int(files.number(value, whole=True) or 0)
     if abs(population) > _LARGEST_NUMBER:
         raise SituateError(f"no place has {population:.3g} inhabitants. Correct it or leave it empty.")
     return population

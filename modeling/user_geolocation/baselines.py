@@ -17,7 +17,7 @@ from modeling.distance import NEAR_KM, kilometres
 from modeling.errors import SituateError
 from modeling.progress import Progress, portion, silent
 from modeling.user_geolocation.cities import cities_near
-from modeling.user_geolocation.geolocator import DEFAULTS, Answers, Geolocator, Settings
+from modeling.user_geolocation.geolocator import DEFAULTS, Answers, Geolocator, GeolocatorSettings
 from modeling.user_geolocation.regions import Floats, Integers, Regions, usual_size
 from modeling.user_geolocation.users import USERS_AT_ONCE, Point, User
 
@@ -35,7 +35,7 @@ class CommonPlace(Geolocator):
     city: str
 
     @classmethod
-    def fit(cls, users: Iterable[User], settings: Settings = DEFAULTS, progress: Progress = silent) -> Self:
+    def fit(cls, users: Iterable[User], settings: GeolocatorSettings = DEFAULTS, progress: Progress = silent) -> Self:
         homes: list[Point] = []
         for _ in _read(users, homes, progress):
             pass
@@ -61,7 +61,7 @@ class Reference(Geolocator):
     intercepts: Floats
 
     @classmethod
-    def fit(cls, users: Iterable[User], settings: Settings = DEFAULTS, progress: Progress = silent) -> Self:
+    def fit(cls, users: Iterable[User], settings: GeolocatorSettings = DEFAULTS, progress: Progress = silent) -> Self:
         homes: list[Point] = []
         vectoriser = _vectoriser()
         try:

@@ -62,7 +62,7 @@ class Dialect:
 
 
 @dataclass
-class Evidence:
+class HomeEvidence:
     dialect: Dialect
     local_words: csr_array  # words by regions
     usual_local_score: Floats  # regions with many local words would otherwise attract everyone

@@ -15,7 +15,7 @@ from modeling.user_geolocation.users import USERS_AT_ONCE, User
 
 
 @dataclass(frozen=True)
-class Settings:
+class GeolocatorSettings:
     mentions: bool = True  # whether the locator uses the @mention network; the other models never do
     region_size: int | None = None  # the most training users in a region; by default it grows with their number
     seed: int = 0
@@ -25,10 +25,10 @@ class Settings:
             raise SituateError(f"The region size must be at least {2 * MIN_REGION_USERS} users.")
 
 
-DEFAULTS = Settings()
+DEFAULTS = GeolocatorSettings()
 
 
-class Prediction(NamedTuple):
+class PredictedHome(NamedTuple):
     user: str
     lat: float
     lon: float
@@ -53,24 +53,26 @@ class Geolocator(ABC):
     """`fit` and `predict` each read their users once, so any stream will do. `predict` never looks at a home."""
 
     kind: ClassVar[str]
-    settings: Settings
+    settings: GeolocatorSettings
     regions: Regions
     hit_rates: Floats
 
     @classmethod
     @abstractmethod
-    def fit(cls, users: Iterable[User], settings: Settings = DEFAULTS, progress: Progress = silent) -> Self: ...
+    def fit(
+        cls, users: Iterable[User], settings: GeolocatorSettings = DEFAULTS, progress: Progress = silent
+    ) -> Self: ...
 
     @abstractmethod
     def answer(self, users: Sequence[User]) -> Answers: ...
 
-    def predict(self, users: Iterable[User], progress: Progress = silent) -> Iterator[Prediction]:
+    def predict(self, users: Iterable[User], progress: Progress = silent) -> Iterator[PredictedHome]:
         centres = self.regions.centres.tolist()
         done = 0
         for batch in batched(users, USERS_AT_ONCE):
             for user, distribution, region, confidence in zip(batch, *self.answer(batch), strict=True):
                 lat, lon = centres[region]
-                yield Prediction(user.id, lat, lon, int(region), float(confidence), distribution)
+                yield PredictedHome(user.id, lat, lon, int(region), float(confidence), distribution)
             done += len(batch)
             progress(f"Located {done:,} users")
 

@@ -14,9 +14,9 @@ from sklearn.linear_model import LogisticRegression
 
 from modeling.distance import NEAR_KM, kilometres
 from modeling.progress import Progress, portion, silent
-from modeling.user_geolocation.evidence import Evidence
+from modeling.user_geolocation.evidence import HomeEvidence
 from modeling.user_geolocation.features import Phrases, Rows, hashed, keys_of, narrowed, own_handle
-from modeling.user_geolocation.geolocator import DEFAULTS, Answers, Geolocator, Settings
+from modeling.user_geolocation.geolocator import DEFAULTS, Answers, Geolocator, GeolocatorSettings
 from modeling.user_geolocation.place_names import place_names
 from modeling.user_geolocation.regions import Floats, Integers, Regions, usual_size
 from modeling.user_geolocation.users import USERS_AT_ONCE, Point, User
@@ -35,13 +35,13 @@ class Locator(Geolocator):
     word_keys: Integers
     handle_keys: Integers
     own_keys: Integers  # the handles of the training users themselves
-    evidence: Evidence
+    evidence: HomeEvidence
     weights: Floats
     costs: Floats  # entry (r, a) is the mean cost of answering a for a user of region r
     calibration: Floats  # slope and intercept, on log odds
 
     @classmethod
-    def fit(cls, users: Iterable[User], settings: Settings = DEFAULTS, progress: Progress = silent) -> Self:
+    def fit(cls, users: Iterable[User], settings: GeolocatorSettings = DEFAULTS, progress: Progress = silent) -> Self:
         names = place_names()
         blocks, homes, own_keys = _read(users, _as_words(names.names), settings.mentions, progress)
         regions, labels = Regions.divide(homes, settings.region_size or usual_size(len(homes)))
@@ -57,7 +57,7 @@ class Locator(Geolocator):
         for number, fold in enumerate(folds):
             step = portion(progress, *(0.35 + 0.65 * np.array([number, number + 1]) / (len(folds) + 1)))
             rest = np.setdiff1d(np.arange(len(labels)), fold)
-            evidence = Evidence.fit(rows.take(rest), labels[rest], regions, residents, step)
+            evidence = HomeEvidence.fit(rows.take(rest), labels[rest], regions, residents, step)
             scores.append(evidence.scores(rows.take(fold), regions))
         held_out, held_out_scores = np.concatenate(folds), np.concatenate(scores)
         last_step = portion(progress, 1 - 0.65 / (len(folds) + 1), 1)
@@ -69,7 +69,7 @@ class Locator(Geolocator):
             word_keys,
             handle_keys,
             own_keys,
-            Evidence.fit(rows, labels, regions, residents, last_step),
+            HomeEvidence.fit(rows, labels, regions, residents, last_step),
             _weights(held_out_scores, labels[held_out], regions),
             np.array([_cost(km).mean(axis=0) for km in regions.errors(homes, labels)], np.float32),
             np.array([1.0, 0.0]),

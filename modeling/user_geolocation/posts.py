@@ -12,8 +12,8 @@ from pathlib import Path
 import numpy as np
 
 from modeling.errors import SituateError
+from modeling.files import Position, ReadOptions, coordinates, input_files
 from modeling.progress import Progress, portion, silent
-from modeling.reading import Place, ReadOptions, coordinates, members
 from modeling.user_geolocation.cities import cities_near, look_swapped
 from modeling.user_geolocation.layouts import records
 from modeling.user_geolocation.records import Meaning, Record
@@ -28,7 +28,7 @@ _RECORDS_PER_CHECK = 5_000
 
 
 @dataclass
-class Report:
+class PostsReport:
     """Complete once the last user has been read."""
 
     users: int = 0
@@ -45,7 +45,7 @@ def read_users(
     *,
     split: str | None = None,
     min_geotags: int = MIN_GEOTAGS,
-    report: Report | None = None,
+    report: PostsReport | None = None,
     known: Callable[[list[str]], Collection[str]] = lambda ids: (),
 ) -> Iterator[User]:
     """Users with homes, in order of first appearance. The whole file is checked before the first one is given.
@@ -55,7 +55,7 @@ def read_users(
     """
     if min_geotags < 1:
         raise SituateError("The minimum number of geotagged posts must be at least 1.")
-    report = report or Report()
+    report = report or PostsReport()
     collected = _Collected(split and _split(split), with_coordinates=True)
     for batch in batched(_grouped(path, options or ReadOptions(), collected, progress), USERS_AT_ONCE):
         homeless = [user for user in batch if not user.home and sum(map(bool, user.geotags)) >= min_geotags]
@@ -109,9 +109,9 @@ class _Collected:
                 known = self._user(record)
                 point = self._point(record, known) if self.with_coordinates else None
             except SituateError as error:
-                raise record.place.error(error) from None
+                raise record.position.error(error) from None
             if point:
-                located.append((record.place, point, record.meaning is Meaning.HOME))
+                located.append((record.position, point, record.meaning is Meaning.HOME))
             if text := _BETWEEN_POSTS.join(filter(None, record.posts)):
                 lat, lon = point if point and record.meaning is not Meaning.HOME else (None, None)
                 rows.append((known.number, text, lat, lon, record.post_id))
@@ -151,8 +151,8 @@ def _grouped(path: Path | str, options: ReadOptions, collected: _Collected, prog
     try:
         with closing(sqlite3.connect("")) as database:  # a temporary file, gone when it is closed
             database.execute("CREATE TABLE posts (user, text, lat, lon, id)")
-            for member in members(path, options.encoding, portion(progress, 0, 0.5)):
-                stream = records(member, options)
+            for input_file in input_files(path, options.encoding, portion(progress, 0, 0.5)):
+                stream = records(input_file, options)
                 while batch := list(islice(stream, _RECORDS_PER_CHECK)):
                     database.executemany("INSERT INTO posts VALUES (?, ?, ?, ?, ?)", collected.rows(batch))
             if not collected.users:
@@ -197,15 +197,15 @@ def _settle(users: list[User]) -> None:
         user.home = Point(city.lat, city.lon)
 
 
-def _refuse_swapped(located: list[tuple[Place, Point, bool]]) -> None:
+def _refuse_swapped(located: list[tuple[Position, Point, bool]]) -> None:
     """One home at sea is a mistake. One post from there is a voyage, so it takes a third of them."""
     if not located:
         return
     swapped = look_swapped(np.array([point for _, point, _ in located]))
     for index in swapped.nonzero()[0]:
-        place, (lat, lon), is_home = located[index]
+        position, (lat, lon), is_home = located[index]
         if is_home or swapped.mean() > 1 / 3:
-            raise place.error(
+            raise position.error(
                 f"nobody lives near latitude {lat:g}, longitude {lon:g}, but {lon:g}, {lat:g} is in a town. "
                 "Latitude and longitude look swapped; swap them back, or remove the line."
             )

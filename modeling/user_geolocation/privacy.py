@@ -8,7 +8,7 @@ from typing import Any
 from modeling.errors import SituateError
 from modeling.places import spelling
 from modeling.user_geolocation.features import HASHTAG, MAX_PHRASE_WORDS, MENTION
-from modeling.user_geolocation.geolocator import Geolocator, Prediction
+from modeling.user_geolocation.geolocator import Geolocator, PredictedHome
 from modeling.user_geolocation.users import User
 
 MASK = "███"
@@ -111,7 +111,7 @@ def _phrases(post: str) -> Iterator[tuple[int, int, str]]:
         yield start, end, key
 
 
-def _plain(prediction: Prediction) -> dict[str, Any]:
+def _plain(prediction: PredictedHome) -> dict[str, Any]:
     regions = [{"region": region, "chance": chance} for region, chance in prediction.likeliest()]
     return {field: getattr(prediction, field) for field in ("lat", "lon", "region", "confidence")} | {
         "regions": regions

@@ -3,7 +3,7 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
-from modeling.reading import Place
+from modeling.files import Position
 
 
 class Meaning(Enum):
@@ -15,7 +15,7 @@ class Meaning(Enum):
 
 
 class Record(NamedTuple):
-    place: Place
+    position: Position
     user: str
     posts: list[str]
     lat: object  # as written, since `locate` must not even check them

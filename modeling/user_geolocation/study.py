@@ -14,7 +14,7 @@ from modeling.user_geolocation import entity_types
 from modeling.user_geolocation.baselines import CommonPlace, NoWordsError, Reference
 from modeling.user_geolocation.entity_places import EntityPlaces, Name, fold_of, names_of
 from modeling.user_geolocation.evaluation import outcomes, paired_gain, summary
-from modeling.user_geolocation.geolocator import DEFAULTS, Settings
+from modeling.user_geolocation.geolocator import DEFAULTS, GeolocatorSettings
 from modeling.user_geolocation.privacy import masked
 from modeling.user_geolocation.users import User
 
@@ -28,7 +28,7 @@ def study(
     test: Iterable[User],
     reference: Iterable[User] = (),
     progress: Progress = silent,
-    settings: Settings = DEFAULTS,
+    settings: GeolocatorSettings = DEFAULTS,
 ) -> dict[str, Any]:
     """`train` and `test` are tagged users, and are read many times. Test users reach only Figure 1 and the scores."""
     if iter(train) is train or iter(test) is test:

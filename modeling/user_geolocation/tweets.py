@@ -4,10 +4,10 @@ import html
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from modeling.reading import Member, Place
-from modeling.reading.columns import plain_name
-from modeling.reading.json_records import json_records
-from modeling.reading.rows import cell_text
+from modeling.files import InputFile, Position
+from modeling.files.columns import plain_name
+from modeling.files.json_records import json_records
+from modeling.files.rows import cell_text
 from modeling.user_geolocation.records import Meaning, Record
 
 MAX_PLACE_DEGREES = 1.0  # a tagged place any larger is a province or a country, and says nothing of the city
@@ -36,16 +36,16 @@ def is_tweet(record: Any) -> bool:
     )
 
 
-def tweet_records(member: Member) -> Iterator[Record]:
-    for place, page in json_records(member):
+def tweet_records(input_file: InputFile) -> Iterator[Record]:
+    for position, page in json_records(input_file):
         try:
             if page.keys() <= _NOTICES:
                 continue
             includes = page.get("includes") or {}
             authors, places = ({each["id"]: each for each in includes.get(part, ())} for part in ("users", "places"))
-            found = [_record(place, tweet, authors, places) for tweet in _tweets(page)]
+            found = [_record(position, tweet, authors, places) for tweet in _tweets(page)]
         except (AttributeError, LookupError, TypeError, ValueError) as error:
-            raise place.error(
+            raise position.error(
                 "this is not a tweet as Twitter's API gives them, with its text and its user or author_id. "
                 "Remove it, or export the file again."
             ) from error
@@ -57,7 +57,7 @@ def _tweets(page: Mapping[str, Any]) -> list[Any]:
     return inner if isinstance(inner, list) else [inner]
 
 
-def _record(place: Place, tweet: Any, authors: Mapping[str, Any], places: Mapping[str, Any]) -> Record:
+def _record(position: Position, tweet: Any, authors: Mapping[str, Any], places: Mapping[str, Any]) -> Record:
     author = tweet.get("user") or tweet.get("author") or authors.get(tweet["author_id"], {})
     handle = author.get("screen_name") or author.get("username")
     user = tweet.get("author_id") or author.get("id_str") or author.get("id") or handle
@@ -65,7 +65,7 @@ def _record(place: Place, tweet: Any, authors: Mapping[str, Any], places: Mappin
     text = html.unescape(whole["full_text"] if "full_text" in whole else whole["text"])
     lon, lat = _position(tweet, places) or (None, None)
     post_id = cell_text(tweet.get("id_str") or tweet.get("id"))
-    return Record(place, cell_text(user), [text.strip()], lat, lon, Meaning.GEOTAG, cell_text(handle), "", post_id)
+    return Record(position, cell_text(user), [text.strip()], lat, lon, Meaning.GEOTAG, cell_text(handle), "", post_id)
 
 
 def _position(tweet: Any, places: Mapping[str, Any]) -> list[float] | None:

@@ -20,10 +20,10 @@ from webapp import maps
 CHANCE = random.Random(0)
 MAPS = {
     "awkward": maps.Map(
-        AWKWARD, [maps.Point(13.6, 44.0, AWKWARD, details=[AWKWARD])], legend=[maps.Key(AWKWARD)], note=AWKWARD
+        AWKWARD, [maps.Marker(13.6, 44.0, AWKWARD, details=[AWKWARD])], legend=[maps.Key(AWKWARD)], note=AWKWARD
     ),
     "large": maps.Map(
-        "Large", [maps.Point(CHANCE.uniform(30, 50), CHANCE.uniform(0, 40)) for _ in range(150_000)], unit="events"
+        "Large", [maps.Marker(CHANCE.uniform(30, 50), CHANCE.uniform(0, 40)) for _ in range(150_000)], unit="events"
     ),
 }
 referers = []

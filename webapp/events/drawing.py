@@ -75,7 +75,7 @@ def event_map(selection: Selection, *, with_sentences: bool = False) -> maps.Map
         if details and (unquoted := spot.events - len(details) // 2):
             details.append([(f"And {unquoted:,} more.", "muted")])
         points.append(
-            maps.Point(spot.lat, spot.lon, spot.label, spot.events, int(spot.is_area), spot.is_area, details, spot.id)
+            maps.Marker(spot.lat, spot.lon, spot.label, spot.events, int(spot.is_area), spot.is_area, details, spot.id)
         )
     note = f"Events: {selection}." if with_sentences else ""
     return maps.Map(f"Events in {selection.run.project.name}", points, legend=LEGEND, unit="events", note=note)

@@ -12,11 +12,11 @@ from django.template.defaultfilters import pluralize
 from django.urls import reverse
 
 from annotation.models import Member, Project
-from modeling.places import imports
+from modeling.files import ReadOptions
+from modeling.places import importing
 from modeling.places.gazetteer import Gazetteer
 from modeling.progress import Progress
-from modeling.reading import ReadOptions
-from webapp.imports.uploads import Upload
+from webapp.importing.uploads import Upload
 from webapp.jobs import control
 from webapp.jobs.control import Result
 from webapp.jobs.models import Job
@@ -58,7 +58,7 @@ def start_import(member: Member, file: UploadedFile, options: ReadOptions) -> Jo
 
 def import_upload(job: Job, progress: Progress, key: str, **options: Any) -> Callable[[], Result]:
     upload = Upload.find(job.project_id, key)
-    summary = described(*imports.import_places(upload.path, folder(), ReadOptions(**options), progress))
+    summary = described(*importing.import_places(upload.path, folder(), ReadOptions(**options), progress))
 
     def finish() -> Result:
         transaction.on_commit(upload.delete)
@@ -71,10 +71,10 @@ def import_upload(job: Job, progress: Progress, key: str, **options: Any) -> Cal
 
 def remove_import(member: Member, import_id: str) -> None:
     check_administrator(member)
-    imports.remove_import(folder(), import_id)
+    importing.remove_import(folder(), import_id)
 
 
-def described(imported: imports.Import, is_new: bool) -> str:
+def described(imported: importing.Import, is_new: bool) -> str:
     if is_new:
         return f"Added {imported.places:,} place{pluralize(imported.places)} from {imported.name}."
     return f"These places were imported before, as {imported.name}. Nothing changed."

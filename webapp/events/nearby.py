@@ -16,14 +16,14 @@ from numpy.typing import NDArray
 from annotation.models import Project
 from modeling.events.nearness import Dated, days_apart, is_fine_enough
 from modeling.events.points import Points, read_points
+from modeling.files import ReadOptions
 from modeling.progress import Progress
-from modeling.reading import ReadOptions
 from modeling.tables import Cell, Column, Table
 from webapp import maps
 from webapp.events.models import PointTable
 from webapp.events.runs import required_run
 from webapp.events.selection import PLACED, Selection
-from webapp.imports.uploads import Upload
+from webapp.importing.uploads import Upload
 from webapp.jobs import control
 from webapp.jobs.control import Result
 from webapp.jobs.models import Job
@@ -67,7 +67,7 @@ def remove(table: PointTable) -> None:
 
 
 @dataclass
-class Comparison:
+class Nearness:
     table: PointTable
     selection: Selection
     km: float
@@ -149,17 +149,19 @@ class Comparison:
             self.points.names, *(column.tolist() for column in (*self.points.dated, self.weights, gaps)), strict=True
         ):
             facts = f"{date.fromordinal(day)}" + (f" · {self.weight}: {weight:g}" if self.weight else "")
-            points.append(maps.Point(lat, lon, name or "A point", 1, NEAR if gap <= self.days else FAR, False, [facts]))
+            points.append(
+                maps.Marker(lat, lon, name or "A point", 1, NEAR if gap <= self.days else FAR, False, [facts])
+            )
         for number, count in Counter(number for number, day in self._events if day).items():
             lat, lon, radius, label = self._locations[number]
             if is_fine_enough(np.array(radius), self.km):
-                points.append(maps.Point(lat, lon, label, count, EVENT, True, [f"Events: {count:,}"]))
+                points.append(maps.Marker(lat, lon, label, count, EVENT, True, [f"Events: {count:,}"]))
         legend = [maps.Key("Near an event", NEAR), maps.Key("Not near one", FAR), maps.Key("Events", EVENT, "ring")]
         return maps.Map(f"{self.table.name} and events", points, legend=legend, note="A circle’s area shows its rows.")
 
 
-def compare(table: PointTable, km: float, days: int, weight: str | None = None, **filters: Any) -> Comparison:
-    return Comparison(table, Selection(required_run(table.project), **filters), km, days, weight)
+def compare(table: PointTable, km: float, days: int, weight: str | None = None, **filters: Any) -> Nearness:
+    return Nearness(table, Selection(required_run(table.project), **filters), km, days, weight)
 
 
 def _file(table: PointTable) -> Path:

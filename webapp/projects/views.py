@@ -7,7 +7,7 @@ from annotation.access import project_view, projects_of, signed_in
 from annotation.models import Member, Role
 from annotation.projects import LONGEST_NAME, create_numbered_project, create_project
 from annotation.quality.warnings import warnings_of
-from webapp.imports.work import start_corpus
+from webapp.importing.work import start_corpus
 from webapp.jobs.control import listed
 from webapp.jobs.models import Job
 from webapp.projects.sample import start_sample

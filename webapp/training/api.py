@@ -106,7 +106,7 @@ class RollBack(ProjectAPIView):
 
 
 @extend_schema(tags=["models"], responses={(200, "application/zip"): OpenApiTypes.BINARY})
-class Download(ProjectAPIView):
+class VersionDownload(ProjectAPIView):
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
         return super().perform_content_negotiation(request, force=True)  # a client may accept only zip
 

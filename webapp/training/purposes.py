@@ -41,7 +41,7 @@ class Contest(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Run:
+class Training:
     """One training. Its two folders are scratch until the version is published."""
 
     project: Project
@@ -84,7 +84,7 @@ class Purpose(ABC):
         """Write the data as `train.jsonl`, `dev.jsonl` and the like, and return counts by their titles."""
 
     @abstractmethod
-    def train(self, run: Run, progress: Progress) -> Trained:
+    def train(self, run: Training, progress: Progress) -> Trained:
         """Learn from `run.snapshot`, and save the model in `run.model`."""
 
     @abstractmethod

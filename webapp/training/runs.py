@@ -18,7 +18,7 @@ from webapp.training.forms import LARGEST_SEED
 from webapp.training.live import live_version
 from webapp.training.models import MODEL, RESULTS, ModelVersion, Snapshot
 from webapp.training.pruning import remove_leftovers
-from webapp.training.purposes import Contest, Run, purpose_of, purposes
+from webapp.training.purposes import Contest, Training, purpose_of, purposes
 from webapp.training.versions import damaged_file, lock_versions, set_live
 
 HANDLER = "webapp.training.runs.training_job"
@@ -69,7 +69,7 @@ def train(project: Project, kind: str, options: Mapping[str, Any], progress: Pro
         counts = purpose.freeze(project, data, portion(progress, 0, 0.03))
         rival = live_version(project, purpose.name)
         is_damaged = bool(rival and damaged_file(rival))
-        run = Run(project, kind, options, data, folder / MODEL, None if is_damaged else rival)
+        run = Training(project, kind, options, data, folder / MODEL, None if is_damaged else rival)
         run.model.mkdir()
         trained = purpose.train(run, portion(progress, 0.03, 0.99))
         progress("Saving the model", 0.99)

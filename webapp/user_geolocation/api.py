@@ -14,10 +14,10 @@ from annotation.validation import checked
 from modeling.entities.labels import TYPES
 from modeling.user_geolocation.posts import MIN_GEOTAGS
 from modeling.user_geolocation.users import SPLITS
-from webapp.imports.api import FileSerializer, column_field
-from webapp.imports.uploads import Upload
+from webapp.importing.api import FileSerializer, column_field
+from webapp.importing.uploads import Upload
 from webapp.jobs.api import JobSerializer, accepted
-from webapp.user_geolocation import imports, locating, people, study
+from webapp.user_geolocation import import_jobs, locating, people, study
 from webapp.user_geolocation.importing import ENTITY_SPLITS
 from webapp.user_geolocation.models import StudiedEntity
 
@@ -83,7 +83,9 @@ class Posts(ProjectAPIView):
         """Import posts of users with known homes. Then train with the kind `locator` or `reference`."""
         given = checked(PostsFileSerializer, request.data)
         upload, options = Upload.save(self.project.pk, given["file"]), read_options(given)
-        return accepted(imports.start_posts(self.project, upload, options, given.get("split"), given["min_geotags"]))
+        return accepted(
+            import_jobs.start_posts(self.project, upload, options, given.get("split"), given["min_geotags"])
+        )
 
 
 @extend_schema(tags=TAGS, request=EntitiesFileSerializer, responses={202: JobSerializer})
@@ -94,14 +96,14 @@ class EntityLabels(ProjectAPIView):
         """Import CoNLL entity labels. Then train with the kind `entities`."""
         given = checked(EntitiesFileSerializer, request.data)
         upload = Upload.save(self.project.pk, given["file"])
-        return accepted(imports.start_entities(self.project, upload, given["split"], given.get("encoding")))
+        return accepted(import_jobs.start_entities(self.project, upload, given["split"], given.get("encoding")))
 
 
 @extend_schema(tags=TAGS, request=None, responses={202: JobSerializer})
 class Wnut(ProjectAPIView):
     def post(self, request: Request) -> Response:
         """Download and import WNUT-16."""
-        return accepted(imports.start_wnut(self.project))
+        return accepted(import_jobs.start_wnut(self.project))
 
 
 @extend_schema(tags=TAGS)

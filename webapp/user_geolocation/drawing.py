@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from modeling.distance import NEAR_KM
 from modeling.user_geolocation.evaluation import errors_by_region
-from webapp.maps import Box, Key, Line, Map, Paragraph, Point, Scale
+from webapp.maps import Box, Key, Line, Map, Marker, Paragraph, Scale
 from webapp.training.files import read_rows
 from webapp.training.models import ModelVersion
 from webapp.training.purposes import Row
@@ -21,10 +21,10 @@ def homes(version: ModelVersion) -> Map:
     for result in results:
         tone = NEAR if result.km <= NEAR_KM else FAR
         details = [f"Predicted {result.km:,.0f} km away, with a confidence of {result.confidence:.0%}."]
-        points.append(Point(result.home_lat, result.home_lon, result.user, tone=tone, details=details))
+        points.append(Marker(result.home_lat, result.home_lon, result.user, tone=tone, details=details))
         lines.append(Line(result.home_lat, result.home_lon, result.lat, result.lon, tone))
     centres = {(result.lat, result.lon) for result in results}
-    points += [Point(lat, lon, "A predicted home", tone=PREDICTED, hollow=True) for lat, lon in sorted(centres)]
+    points += [Marker(lat, lon, "A predicted home", tone=PREDICTED, hollow=True) for lat, lon in sorted(centres)]
     legend = [
         Key(f"True home, found within {NEAR_KM} km", NEAR),
         Key("True home, missed", FAR),
@@ -36,7 +36,7 @@ def homes(version: ModelVersion) -> Map:
 def regions(version: ModelVersion) -> Map:
     rows = _regions(version)
     boxes = [_box(row, None, [f"{row['users']:,} training users"]) for row in rows]
-    centres = [Point(row["lat"], row["lon"], _name(row)) for row in rows]
+    centres = [Marker(row["lat"], row["lon"], _name(row)) for row in rows]
     return Map("Regions", centres, boxes=boxes, legend=[Key("The median home of a region")])
 
 
@@ -63,7 +63,7 @@ def chances(version: ModelVersion, by_region: Mapping[int, float]) -> Map:
 
 
 def sightings(entity: StudiedEntity) -> Map:
-    points = [Point(place["lat"], place["lon"], place["city"], place["count"]) for place in entity.places]
+    points = [Marker(place["lat"], place["lon"], place["city"], place["count"]) for place in entity.places]
     return Map(f"Where “{entity.name}” is said", points, unit="mentions")
 
 

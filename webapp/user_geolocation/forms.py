@@ -2,7 +2,7 @@ from django import forms
 
 from modeling.user_geolocation.posts import MIN_GEOTAGS
 from modeling.user_geolocation.users import SPLITS
-from webapp.imports.forms import EncodingForm, UploadForm
+from webapp.importing.forms import EncodingForm, UploadForm
 from webapp.user_geolocation.importing import ENTITY_SPLITS
 
 

@@ -12,9 +12,9 @@ from annotation.importing.texts import Turns
 from annotation.models import Project
 from annotation.models.texts import digest
 from modeling.entities.labels import LabelledPost
+from modeling.files import ReadOptions
 from modeling.progress import Progress, silent
-from modeling.reading import ReadOptions
-from modeling.user_geolocation.posts import MIN_GEOTAGS, Report, home_from, read_users
+from modeling.user_geolocation.posts import MIN_GEOTAGS, PostsReport, home_from, read_users
 from modeling.user_geolocation.synthetic import sample_users
 from modeling.user_geolocation.users import Point, User
 from webapp.jobs.control import Result
@@ -42,7 +42,7 @@ class PostsFile:
             stored = Poster.objects.filter(project=project, is_synthetic=False, key__in=ids)
             return set(stored.values_list("key", flat=True))
 
-        self.report = Report()
+        self.report = PostsReport()
         users = read_users(
             path, options, progress, split=split, min_geotags=min_geotags, report=self.report, known=known
         )

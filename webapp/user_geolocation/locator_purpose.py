@@ -12,13 +12,13 @@ from modeling.errors import SituateError
 from modeling.progress import Progress, portion
 from modeling.user_geolocation.baselines import CommonPlace
 from modeling.user_geolocation.evaluation import Outcome, outcomes, paired_gain, summary
-from modeling.user_geolocation.geolocator import Geolocator, Settings
+from modeling.user_geolocation.geolocator import Geolocator, GeolocatorSettings
 from modeling.user_geolocation.models import MODELS, load_model
 from modeling.user_geolocation.users import User, position
 from webapp.training.files import read_rows, write_rows
-from webapp.training.purposes import Contest, Metric, Purpose, Row, Run, Summary, Trained
+from webapp.training.purposes import Contest, Metric, Purpose, Row, Summary, Trained, Training
 from webapp.user_geolocation import study
-from webapp.user_geolocation.people import Split, is_synthetic, untagged, user_of
+from webapp.user_geolocation.people import SplitUsers, is_synthetic, untagged, user_of
 from webapp.user_geolocation.tagging import live_tagger
 
 REGIONS = "regions.jsonl"
@@ -52,7 +52,7 @@ class Locating(Purpose):
         is_tagged = not untagged(project, live_tagger(project)).exists()
 
         def rows(split: str) -> Iterator[Row]:
-            for row in Split(project, split, is_tagged).rows():
+            for row in SplitUsers(project, split, is_tagged).rows():
                 progress("Freezing a snapshot")
                 yield row
 
@@ -61,8 +61,8 @@ class Locating(Purpose):
             for split in ("train", "dev", "test")
         }
 
-    def train(self, run: Run, progress: Progress) -> Trained:
-        settings = Settings(mentions=not run.options.get("text_only"), seed=run.options.get("seed", 0))
+    def train(self, run: Training, progress: Progress) -> Trained:
+        settings = GeolocatorSettings(mentions=not run.options.get("text_only"), seed=run.options.get("seed", 0))
         dev = _development_users(run)
         held_out, homes = {user.id for user in dev}, list[User]()
 
@@ -119,7 +119,7 @@ def _users(snapshot: Path, split: str) -> Iterator[User]:
     return map(user_of, read_rows(snapshot / f"{split}.jsonl"))
 
 
-def _development_users(run: Run) -> list[User]:
+def _development_users(run: Training) -> list[User]:
     """Users to compare with the live model on: the dev split or, with none, some training users who are new."""
     if not run.live or not run.project.versions.filter(kind=run.kind).exists():
         return []

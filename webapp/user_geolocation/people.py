@@ -28,7 +28,7 @@ def user_of(row: Row) -> User:
 
 
 @dataclass(frozen=True)
-class Split:
+class SplitUsers:
     """Can be read many times, and holds one page in memory."""
 
     project: Project

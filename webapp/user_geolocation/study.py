@@ -15,7 +15,7 @@ from webapp.jobs.models import Job
 from webapp.training.models import ModelVersion, Study
 from webapp.user_geolocation import tagging
 from webapp.user_geolocation.models import StudiedEntity
-from webapp.user_geolocation.people import Split, is_synthetic, untagged
+from webapp.user_geolocation.people import SplitUsers, is_synthetic, untagged
 
 NAME = "entity-types"
 MOST_ENTITIES = 20_000  # kept for the explorer, commonest first
@@ -60,7 +60,9 @@ def measure(job: Job, progress: Progress, tagger: str) -> Callable[[], Result] |
     project = job.project
     if untagged(project, tagger).exists():  # posts were imported meanwhile
         return tag(job, progress)
-    result = study(Split(project, "train"), Split(project, "test"), Split(project, "reference"), progress)
+    result = study(
+        SplitUsers(project, "train"), SplitUsers(project, "test"), SplitUsers(project, "reference"), progress
+    )
     version = ModelVersion.objects.filter(key=tagger).first()
     result |= {"tagger": version and version.label, "synthetic": is_synthetic(project)}
     result["missing_types"] = list(tagging.tagger_of(tagger).missing_types)

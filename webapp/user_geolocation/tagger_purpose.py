@@ -15,7 +15,7 @@ from modeling.errors import SituateError
 from modeling.progress import Progress, portion
 from modeling.scores import Score, paired_intervals
 from webapp.training.files import read_rows, write_rows
-from webapp.training.purposes import Contest, Metric, Purpose, Row, Run, Summary, Trained
+from webapp.training.purposes import Contest, Metric, Purpose, Row, Summary, Trained, Training
 from webapp.user_geolocation.importing import ENTITY_SPLITS
 from webapp.user_geolocation.tagging import tagger_of
 
@@ -47,7 +47,7 @@ class Tagging(Purpose):
             counts[f"Posts in {split}"] = write_rows(folder / f"{split}.jsonl", rows)
         return dict(reversed(counts.items()))
 
-    def train(self, run: Run, progress: Progress) -> Trained:
+    def train(self, run: Training, progress: Progress) -> Trained:
         from modeling.entities.tagger import Tagger
 
         train, dev, test = (_posts(run.snapshot / f"{split}.jsonl") for split in ENTITY_SPLITS)
@@ -92,7 +92,7 @@ def _score(row: Row) -> Score:
     return post_score(set(map(tuple, row["answer"])), set(map(tuple, row["gold"])))
 
 
-def _contest(run: Run, tagger: Tagger, dev: list[LabelledPost]) -> Contest | None:
+def _contest(run: Training, tagger: Tagger, dev: list[LabelledPost]) -> Contest | None:
     from modeling.entities.tagger import Tagger, divide_dev
 
     if not run.live or not isinstance(live := tagger_of(run.live.key), Tagger):

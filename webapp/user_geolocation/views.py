@@ -11,12 +11,12 @@ from annotation.models import Member, Role
 from annotation.responses import render_report
 from modeling.entities.labels import STAND_IN_MISSING, TYPES
 from modeling.errors import SituateError
-from modeling.reading import ReadOptions
+from modeling.files import ReadOptions
 from modeling.tables import Cell, Column, Table
 from webapp import maps
-from webapp.imports.uploads import Upload
+from webapp.importing.uploads import Upload
 from webapp.training.live import live_version
-from webapp.user_geolocation import drawing, imports, locating, people, reports, study
+from webapp.user_geolocation import drawing, import_jobs, locating, people, reports, study
 from webapp.user_geolocation.forms import EntitiesForm, PastedPostsForm, PostsForm
 
 ENTITIES_PER_PAGE = 25
@@ -54,7 +54,7 @@ def posts(request: HttpRequest, member: Member) -> HttpResponseBase:
     if form.is_valid():
         given = form.cleaned_data
         upload, options = Upload.save(project.pk, given["file"]), ReadOptions(given["encoding"] or None)
-        return redirect(imports.start_posts(project, upload, options, given["split"], given["min_geotags"]))
+        return redirect(import_jobs.start_posts(project, upload, options, given["split"], given["min_geotags"]))
     return _page(request, member, "posts", {"form": form, "census": people.census(project)})
 
 
@@ -62,11 +62,11 @@ def posts(request: HttpRequest, member: Member) -> HttpResponseBase:
 def tagger(request: HttpRequest, member: Member) -> HttpResponseBase:
     project = member.project
     if "wnut" in request.POST:
-        return redirect(imports.start_wnut(project))
+        return redirect(import_jobs.start_wnut(project))
     form = EntitiesForm(request.POST, request.FILES) if request.method == "POST" else EntitiesForm()
     if form.is_valid():
         upload = Upload.save(project.pk, form.cleaned_data["file"])
-        return redirect(imports.start_entities(project, upload, form.cleaned_data["split"]))
+        return redirect(import_jobs.start_entities(project, upload, form.cleaned_data["split"]))
     live = live_version(project, "tagger")
     context = {
         "form": form,

@@ -5,8 +5,8 @@ from annotation.commands import SituateCommand
 from annotation.importing import check_documents, store_documents
 from annotation.importing.options import add_read_arguments, read_options
 from annotation.projects import project_named
+from modeling.files import DOCUMENT_COLUMNS
 from modeling.progress import portion
-from modeling.reading import DOCUMENT_COLUMNS
 
 
 class Command(SituateCommand):

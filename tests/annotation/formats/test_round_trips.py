@@ -17,7 +17,7 @@ from annotation.gold import make_gold
 from annotation.importing import import_labels
 from annotation.projects import create_project
 from modeling.errors import SituateError
-from modeling.reading import Document
+from modeling.files import Document
 from modeling.spans import Span
 from tests import making
 
@@ -90,7 +90,7 @@ def test_labels_survive_every_format(path, format, written):
 def test_situates_format_keeps_everything(path):
     following = LabelledSentence("Idlib", (0, 5), document=WHOLE.document, start=15)
     path.write_bytes(b"".join(write_labels([WHOLE, following])))
-    read = [replace(s, offsets=tuple(s.offsets), place=WHOLE.place) for s in read_labels(path).sentences]
+    read = [replace(s, offsets=tuple(s.offsets), position=WHOLE.position) for s in read_labels(path).sentences]
     assert read == [WHOLE, following]
     assert path.read_text().count("News:") == 1
 

@@ -13,7 +13,7 @@ from annotation.gold import make_gold
 from annotation.importing import import_labels
 from annotation.models import Answer
 from annotation.quality import comparisons, report
-from annotation.quality.comparisons import Comparison, against_gold, scores_on
+from annotation.quality.comparisons import GoldComparison, against_gold, scores_on
 from annotation.quality.sources import weak_sources
 from annotation.quality.warnings import warnings_of
 from modeling.scores import Score
@@ -104,7 +104,7 @@ def test_over_time_shows_a_drop(project, annotator):
 
 def simulated(rng, error_rates, score):
     return [
-        Comparison(n, n, member, datetime.now(UTC), source, n, RIGHT, None, None, False, outcome)
+        GoldComparison(n, n, member, datetime.now(UTC), source, n, RIGHT, None, None, False, outcome)
         for member in range(4)
         for number, (source, rate) in enumerate(error_rates.items())
         for n in range(40 * number, 40 * number + 40)

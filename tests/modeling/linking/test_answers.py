@@ -8,7 +8,7 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from modeling.linking.answers import END, INSIDE, LOCATED, START, Scores, Target, decode, expected, losses
+from modeling.linking.answers import END, INSIDE, LOCATED, START, Chances, Scores, decode, expected, losses
 from modeling.spans import Span, covered, runs
 
 lengths, seeds = st.integers(1, 8), st.integers(0, 10_000)
@@ -44,8 +44,8 @@ def test_loss_is_the_surprise_at_an_answer_from_someone_who_misses_places(length
     scores, chances = drawn(length, seed)
     answer = list(chances)[seed % len(chances)]
     chance = chances[answer] if answer else chances[()] + miss_rate * (1 - chances[()])
-    assert losses(scores, [Target.of(answer, length)], [miss_rate]).item() == pytest.approx(-np.log(chance), abs=1e-3)
+    assert losses(scores, [Chances.of(answer, length)], [miss_rate]).item() == pytest.approx(-np.log(chance), abs=1e-3)
 
 
 def test_adjoining_spans_are_one_answer():
-    assert (Target.of([Span(0, 1), Span(1, 2)], 3).tokens == Target.of([Span(0, 2)], 3).tokens).all()
+    assert (Chances.of([Span(0, 1), Span(1, 2)], 3).tokens == Chances.of([Span(0, 2)], 3).tokens).all()

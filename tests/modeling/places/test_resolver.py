@@ -10,7 +10,7 @@ from benchmarks.places import names_given
 from modeling.errors import SituateError
 from modeling.places import candidates
 from modeling.places.gazetteer import Gazetteer
-from modeling.places.imports import import_places
+from modeling.places.importing import import_places
 from modeling.places.place import most_specific
 from modeling.places.resolver import Resolver
 

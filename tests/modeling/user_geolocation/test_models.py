@@ -11,7 +11,7 @@ from modeling.distance import kilometres
 from modeling.errors import SituateError
 from modeling.user_geolocation.baselines import CommonPlace, Reference
 from modeling.user_geolocation.evaluation import outcomes, summary
-from modeling.user_geolocation.geolocator import Settings
+from modeling.user_geolocation.geolocator import GeolocatorSettings
 from modeling.user_geolocation.locator import Locator
 from modeling.user_geolocation.models import MODELS, load_model
 from modeling.user_geolocation.posts import read_users
@@ -114,7 +114,7 @@ def test_mentions_count_in_both_directions_and_can_be_switched_off(train):
     model = Locator.fit(users)
     assert km_from(HOUSTON, model, mentioned) < 161
     assert km_from(CHICAGO, model, mentioning) < 161
-    first, second = Locator.fit(users, Settings(mentions=False)).predict([mentioned, mentioning])
+    first, second = Locator.fit(users, GeolocatorSettings(mentions=False)).predict([mentioned, mentioning])
     np.testing.assert_allclose(first.distribution, second.distribution)
 
 

@@ -5,7 +5,7 @@ import openpyxl
 import pytest
 
 from modeling.errors import SituateError
-from modeling.user_geolocation.posts import Report, read_unlocated, read_users
+from modeling.user_geolocation.posts import PostsReport, read_unlocated, read_users
 from modeling.user_geolocation.synthetic import sample_users, write_user_info
 from modeling.user_geolocation.users import default_split
 
@@ -84,9 +84,9 @@ def test_splits_come_from_the_option_then_the_files_name(saved):
 def test_a_home_is_the_city_of_most_geotags(saved, header, line):
     suburbs = [("ana", 41.85, -87.75), ("ana", 42.04, -87.69), ("ana", 41.88, -87.63)]
     rows = [("ana", 29.76, -95.37)] * 4 + [("bo", 29.76, -95.37)] * 9 + suburbs * 2
-    path, report = saved(header + "".join(line.format(*row) for row in rows)), Report()
+    path, report = saved(header + "".join(line.format(*row) for row in rows)), PostsReport()
     assert facts(read_users(path, report=report)) == [("ana", ["hello"] * 10, CHICAGO)]
-    assert report == Report(users=1, posts=10, homes_from_geotags=1, without_home=1)
+    assert report == PostsReport(users=1, posts=10, homes_from_geotags=1, without_home=1)
     assert [user.id for user in read_users(path, min_geotags=9)] == ["ana", "bo"]
     assert [len(user.geotags) for user in read_users(path, split="reference")] == [10, 9]
 

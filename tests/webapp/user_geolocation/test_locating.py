@@ -13,7 +13,7 @@ from webapp.jobs import control
 from webapp.training.runs import start_training
 from webapp.user_geolocation import study, tagging
 from webapp.user_geolocation.importing import add_synthetic_users, store_users
-from webapp.user_geolocation.people import Split
+from webapp.user_geolocation.people import SplitUsers
 
 PAGES = "/projects/test/users/"
 CHICAGO = Point(41.88, -87.63)
@@ -59,11 +59,11 @@ def test_real_users_replace_synthetic_ones_and_never_change_split(project, tmp_p
 
 def test_users_without_a_split_are_tested_only_while_there_is_no_test_split(project):
     store_users(project, sample_users(100))
-    train, test = ({user.id for user in Split(project, name)} for name in ("train", "test"))
+    train, test = ({user.id for user in SplitUsers(project, name)} for name in ("train", "test"))
     assert (len(train | test), train & test, bool(test)) == (100, set(), True)
     store_users(project, [User("given", ["hi"], CHICAGO, "test")])
-    assert [user.id for user in Split(project, "test")] == ["given"]
-    assert len(list(Split(project, "train"))) == 100
+    assert [user.id for user in SplitUsers(project, "test")] == ["given"]
+    assert len(list(SplitUsers(project, "train"))) == 100
 
 
 def test_a_retrained_locator_is_compared_on_users_that_neither_learned_from(project, run_jobs):
@@ -89,7 +89,7 @@ def test_each_post_is_tagged_once(project, run_jobs, monkeypatch):
     assert tag_pending() == [2, 2]
     store_users(project, [User("a", ["so tired", "Flying to Boston today"], CHICAGO)])
     assert (tag_pending(), tag_pending()) == ([1], [])
-    assert list(next(iter(Split(project, "train"))).names()) == [("GEO-LOC", "chicago"), ("GEO-LOC", "boston")]
+    assert list(next(iter(SplitUsers(project, "train"))).names()) == [("GEO-LOC", "chicago"), ("GEO-LOC", "boston")]
 
 
 def test_pages_show_scores_maps_and_the_study(lead, client_of, run_jobs, users_file):
@@ -138,7 +138,7 @@ def test_real_users_replace_the_synthetic_ones_with_their_models(project, users_
 def test_an_id_alone_does_not_give_away_a_training_users_home(project, users_file, tmp_path):
     command("import_posts", "Test", users_file)
     command("train", "Test", "locator")
-    trained = [user.id for user in Split(project, "train")]
+    trained = [user.id for user in SplitUsers(project, "train")]
     (tmp_path / "a.csv").write_text("user,text\n" + "".join(f"{name},good morning\n" for name in [*trained, "new"]))
     answers = map(json.loads, command("locate", "Test", tmp_path / "a.csv").splitlines())
     assert len({(answer["lat"], answer["lon"]) for answer in answers}) == 1

@@ -6,7 +6,7 @@ from tests.modeling.entities.test_tagger import settings as tiny  # noqa: F401 (
 from tests.services import served
 from tests.webapp.user_geolocation.test_locating import command
 from webapp.training.files import checksum
-from webapp.user_geolocation import imports, tagging
+from webapp.user_geolocation import import_jobs, tagging
 
 
 def write_conll(path, posts):
@@ -38,6 +38,8 @@ def test_the_wnut_button_imports_all_three_splits_or_none(lead, client_of, run_j
     with served(tmp_path) as url:
         for last, state, count in [("absent", "failed", 0), ("posts", "done", 3 * len(POSTS))]:
             names = {"train": "posts", "dev": "posts", "test": last}
-            monkeypatch.setattr(imports, "WNUT", {s: Download(s, f"{url}/{name}", sha256) for s, name in names.items()})
+            monkeypatch.setattr(
+                import_jobs, "WNUT", {s: Download(s, f"{url}/{name}", sha256) for s, name in names.items()}
+            )
             client_of(lead).post("/projects/test/users/tagger/", {"wnut": ""})
             assert (run_jobs().state, lead.project.entity_posts.count()) == (state, count)

@@ -15,8 +15,8 @@ from webapp.events.api.shared import ExtractedEventSerializer, LeadView, Reviewe
 from webapp.events.fields import EventSampleDrawSerializer, NearnessQuestionSerializer
 from webapp.events.models import PointTable, Sample, SampleItem
 from webapp.events.selection import Selection
-from webapp.imports.api import FileSerializer, column_field
-from webapp.imports.uploads import Upload
+from webapp.importing.api import FileSerializer, column_field
+from webapp.importing.uploads import Upload
 from webapp.jobs.api import JobSerializer, accepted
 
 
@@ -139,7 +139,7 @@ class PointTableDetail(ProjectAPIView):
 
 
 @extend_schema(tags=["events"])
-class Nearness(ProjectAPIView):
+class PointNearness(ProjectAPIView):
     @extend_schema(parameters=[NearnessQuestionSerializer], responses=NearnessSerializer)
     def get(self, request: Request, pk: int) -> Response:
         """The share of a table that lies near an event, with a sensitivity grid."""

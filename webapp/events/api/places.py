@@ -11,14 +11,14 @@ from annotation.access import ProjectAPIView
 from annotation.importing.options import read_options
 from annotation.validation import checked
 from modeling.places.gazetteer import MAX_NAME_CHARACTERS
-from modeling.places.imports import list_imports
+from modeling.places.importing import list_imports
 from webapp.events import corrections, gazetteer, runs
 from webapp.events.api.shared import LeadView, PagingSerializer, ReviewerView, page_of, text
 from webapp.events.fields import PlaceCorrectionSerializer, PlaceNameFilterSerializer
 from webapp.events.geocoding import Geocoder, read_request
 from webapp.events.models import Correction
 from webapp.events.selection import place_names, with_places
-from webapp.imports.api import FileSerializer
+from webapp.importing.api import FileSerializer
 from webapp.jobs.api import JobSerializer, accepted
 
 MOST_NAMES = 500
@@ -81,7 +81,7 @@ class PlaceImportSerializer(serializers.Serializer[Any]):
 
 
 @extend_schema(tags=["places"])
-class PlaceNames(ReviewerView):
+class PlaceNameList(ReviewerView):
     @extend_schema(parameters=[PlaceNameFilterSerializer, PagingSerializer], responses=PlaceNameSerializer(many=True))
     def get(self, request: Request) -> Response:
         """The unresolved names of the extraction, or the placed ones, the commonest first."""

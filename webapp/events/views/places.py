@@ -11,13 +11,13 @@ from annotation.models import Member, Role
 from annotation.validation import checked
 from modeling.errors import SituateError
 from modeling.events.corrections import name_key
-from modeling.places.imports import list_imports
+from modeling.places.importing import list_imports
 from modeling.places.place import Precision
 from webapp import maps
 from webapp.events import corrections, gazetteer, runs
 from webapp.events.fields import PlaceCorrectionSerializer, PlaceNameFilterSerializer, PlaceQuestionSerializer
 from webapp.events.selection import name_counts, place_names, with_locations, with_places
-from webapp.imports.forms import EncodingForm, UploadForm
+from webapp.importing.forms import EncodingForm, UploadForm
 
 NAMES_PER_PAGE = 50
 EXAMPLES = 4
@@ -72,7 +72,9 @@ def candidate_map(request: HttpRequest, member: Member) -> HttpResponse:
     asked = checked(PlaceQuestionSerializer, request.GET)
     found = gazetteer.candidates(member.project, asked.get("q") or asked["name"])
     points = [
-        maps.Point(each["lat"], each["lon"], each["label"], hollow=Precision(each["precision"]).is_area, key=each["id"])
+        maps.Marker(
+            each["lat"], each["lon"], each["label"], hollow=Precision(each["precision"]).is_area, key=each["id"]
+        )
         for each in found
     ]
     return maps.frame(

@@ -13,8 +13,8 @@ from webapp import maps
 from webapp.events import nearby
 from webapp.events.fields import NearnessQuestionSerializer
 from webapp.events.views.shared import filter_context
-from webapp.imports.forms import TableForm, UploadForm
-from webapp.imports.uploads import Upload
+from webapp.importing.forms import TableForm, UploadForm
+from webapp.importing.uploads import Upload
 
 
 @project_view(Role.LEAD, "GET", "HEAD", "POST")
@@ -64,6 +64,6 @@ def remove_table(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     return redirect("point_tables", member.project.slug)
 
 
-def _comparison(request: HttpRequest, member: Member, pk: int) -> nearby.Comparison:
+def _comparison(request: HttpRequest, member: Member, pk: int) -> nearby.Nearness:
     table = get_object_or_404(member.project.point_tables, pk=pk)
     return nearby.compare(table, **checked(NearnessQuestionSerializer, request.GET))

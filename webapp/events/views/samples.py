@@ -69,5 +69,5 @@ def item_page(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
 def item_map(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     shown = get_object_or_404(SampleItem, sample__project=member.project, pk=pk).shown
     return maps.frame(
-        request, maps.Map(shown["place"], [maps.Point(shown["lat"], shown["lon"], shown["place"], tone=1)])
+        request, maps.Map(shown["place"], [maps.Marker(shown["lat"], shown["lon"], shown["place"], tone=1)])
     )

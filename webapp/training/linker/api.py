@@ -163,7 +163,7 @@ class Trial(ProjectAPIView):
 
 
 @extend_schema(tags=["models"], request=LinkingSerializer, responses=LinkingSerializer)
-class Link(ProjectAPIView):
+class SentenceLinking(ProjectAPIView):
     def post(self, request: Request) -> Response:
         """The places of the given verbs, by the live linker. For more than 500 sentences, use the `link` command."""
         handler = "webapp.training.linker.asking.link_sentences"

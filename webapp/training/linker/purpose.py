@@ -19,7 +19,7 @@ from webapp.jobs import control
 from webapp.jobs.models import Job
 from webapp.training.linker import data, rescoring, retraining
 from webapp.training.linker.items import item_key, score_of
-from webapp.training.purposes import Metric, Purpose, Row, Run, Summary, Trained
+from webapp.training.purposes import Metric, Purpose, Row, Summary, Trained, Training
 
 
 def settings_for(kind: str, options: Mapping[str, Any]) -> Settings:
@@ -58,7 +58,7 @@ class Linking(Purpose):
             "Left out: unsettled or no event": project.resolutions.count() - data.settled(project).count(),
         }
 
-    def train(self, run: Run, progress: Progress) -> Trained:
+    def train(self, run: Training, progress: Progress) -> Trained:
         from webapp.training.linker.work import train_linker
 
         return train_linker(run, progress)

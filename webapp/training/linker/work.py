@@ -18,10 +18,10 @@ from webapp.training.linker.items import digest_of, key_of
 from webapp.training.linker.purpose import settings_for
 from webapp.training.live import linker_of
 from webapp.training.models import ModelVersion
-from webapp.training.purposes import Contest, Row, Run, Trained
+from webapp.training.purposes import Contest, Row, Trained, Training
 
 
-def train_linker(run: Run, progress: Progress) -> Trained:
+def train_linker(run: Training, progress: Progress) -> Trained:
     train, dev, test = (list(read_examples(run.snapshot / f"{name}.jsonl")) for name in ("train", "dev", "test"))
     settings, cache = settings_for(run.kind, run.options), data.parse_cache(run.project)
     facts = {

@@ -7,8 +7,8 @@ from annotation.importing.options import add_read_arguments, read_options
 from annotation.projects import project_named
 from modeling.errors import SituateError
 from modeling.events.records import Story
+from modeling.files import DOCUMENT_COLUMNS
 from modeling.progress import portion
-from modeling.reading import DOCUMENT_COLUMNS
 from webapp.events.codebook import definitions
 from webapp.events.geocoding import Geocoder
 from webapp.training.live import label_of, linker_of, live_version

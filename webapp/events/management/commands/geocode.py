@@ -6,7 +6,7 @@ from annotation.commands import SituateCommand
 from annotation.importing.options import add_encoding_argument
 from annotation.projects import project_named
 from modeling.errors import SituateError
-from modeling.reading import read_json
+from modeling.files import read_json
 from modeling.spans import Span
 from webapp.events.geocoding import Geocoder, read_request
 
@@ -29,9 +29,9 @@ class Command(SituateCommand):
 
 
 def _requests(options: dict[str, Any]) -> Iterator[tuple[dict[str, Any], str, list[Span]]]:
-    for place, record in read_json(options["file"], options["encoding"]):
+    for position, record in read_json(options["file"], options["encoding"]):
         try:
             text, spans = read_request(record)
         except SituateError as error:
-            raise place.error(error) from error
+            raise position.error(error) from error
         yield record, text, spans

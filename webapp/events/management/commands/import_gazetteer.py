@@ -4,7 +4,7 @@ from typing import Any
 from annotation.commands import SituateCommand
 from annotation.importing.options import add_read_arguments, read_options
 from modeling.errors import SituateError
-from modeling.places import imports
+from modeling.places import importing
 from modeling.places.user_files import TABLE_COLUMNS
 from modeling.progress import portion
 from webapp.events import gazetteer
@@ -23,10 +23,10 @@ class Command(SituateCommand):
         if not (files or options["list"] or options["remove"]):
             raise SituateError("Name a file: a GeoNames dump such as SY.zip, or a table of name, lat, lon.")
         if options["remove"]:
-            imports.remove_import(gazetteer.folder(), options["remove"])
+            importing.remove_import(gazetteer.folder(), options["remove"])
         for done, file in enumerate(files):
             progress = portion(self.progress, done / len(files), (done + 1) / len(files))
-            imported = imports.import_places(file, gazetteer.folder(), read_options(options), progress)
+            imported = importing.import_places(file, gazetteer.folder(), read_options(options), progress)
             self.stdout.write(gazetteer.described(*imported))
-        for each in imports.list_imports(gazetteer.folder()) if options["list"] else ():
+        for each in importing.list_imports(gazetteer.folder()) if options["list"] else ():
             self.stdout.write(f"{each.id}\t{each.places}\t{each.name}")

@@ -7,7 +7,7 @@ from typing import Any
 from annotation.commands import SituateCommand, migrate_if_needed
 from annotation.projects import project_named
 from modeling.errors import SituateError
-from modeling.reading import read_json
+from modeling.files import read_json
 from webapp.training.live import linker_for
 
 
@@ -30,15 +30,15 @@ class Command(SituateCommand):
         # The whole file is checked first, so that a bad line gives a message and never half of the output.
         with tempfile.TemporaryFile("w+", encoding="utf-8") as checked:
             count = 0
-            for place, row in read_json(options["file"], options["encoding"]):
+            for position, row in read_json(options["file"], options["encoding"]):
                 if not isinstance(row, dict) or not {"text", "verb"} <= row.keys():
-                    raise place.error(
+                    raise position.error(
                         'a line needs "text" and "verb", as in {"text": "Jets hit Idlib", "verb": [5, 8]}.'
                     )
                 try:
                     read_request(row["text"], row["verb"])
                 except SituateError as error:
-                    raise place.error(error) from error
+                    raise position.error(error) from error
                 checked.write(json.dumps(row) + "\n")
                 count += 1
                 self.progress("Checking the file")

@@ -1,0 +1,65 @@
+"""Bytes to text, a piece at a time."""
+
+import codecs
+import re
+from collections.abc import Iterable, Iterator
+
+import chardet
+
+from modeling.errors import SituateError
+
+LENIENT = "lenient"
+"""An encoding for corpora published with damaged bytes: UTF-8, and Windows-1252 for whatever is not."""
+
+_RECOGNISED = {"utf-8": "utf-8", "utf-8-sig": "utf-8", "utf-16": "utf-16", "cp1252": "Windows-1252"}
+_TO_BE_NAMED = ["cp1251", "cp1256", "cp932", "gb18030"]  # which would otherwise pass for Windows-1252
+_ACCENT_OR_QUOTE_IN_UTF8 = re.compile(rb"\xc3[\xa0-\xbf]|\xe2\x80")
+_STRAY_BYTE = re.compile("[\udc80-\udcff]")
+_CURE = "Save the file as UTF-8, or name its encoding (--encoding, or the choice on the upload page)."
+
+
+def decode(chunks: Iterable[bytes], name: str, encoding: str | None) -> Iterator[str]:
+    """The text of each chunk. NUL, which databases refuse, becomes a space, so that offsets hold."""
+    decoder = _decoder(encoding) if encoding else None
+    line, at_start = 1, True
+    try:
+        for chunk in chunks:
+            # ASCII fits every candidate, so the first chunk that is not decides.
+            if decoder is None and not chunk.isascii():
+                decoder = _decoder(encoding := _encoding_of(chunk, name))
+            text = decoder.decode(chunk) if decoder else chunk.decode("ascii")
+            if encoding == LENIENT:
+                text = _STRAY_BYTE.sub(lambda stray: bytes([ord(stray[0]) % 256]).decode("cp1252", "replace"), text)
+            if at_start:
+                text, at_start = text.lstrip("\ufeff"), False
+                if text.count("\0") > 4 + len(text) // 5:
+                    raise SituateError(f"{name} is not a text file, or is UTF-16 without its mark. {_CURE}")
+            line += text.count("\n")
+            yield text.replace("\0", " ")
+        if decoder:
+            yield decoder.decode(b"", final=True)
+    except UnicodeError as error:
+        if isinstance(error, UnicodeDecodeError):
+            line += error.object.count(b"\n", 0, error.start)
+        raise SituateError(f"{name}, line {line}: this is not {encoding} text. {_CURE}") from error
+
+
+def _encoding_of(chunk: bytes, name: str) -> str:
+    candidates = [*_RECOGNISED, *_TO_BE_NAMED]
+    found = chardet.detect(
+        chunk, max_bytes=len(chunk), include_encodings=candidates, no_match_encoding=None, compat_names=False
+    )["encoding"]
+    if found not in _RECOGNISED:
+        raise SituateError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252. {_CURE}")
+    # One damaged byte must be reported, and not garble every accent of the file.
+    return "utf-8" if found == "cp1252" and _ACCENT_OR_QUOTE_IN_UTF8.search(chunk) else _RECOGNISED[found]
+
+
+def _decoder(encoding: str) -> codecs.IncrementalDecoder:
+    if encoding == LENIENT:
+        return codecs.getincrementaldecoder("utf-8")("surrogateescape")
+    try:
+        "".encode(encoding)  # refuses codecs that are not for text, such as zlib
+        return codecs.getincrementaldecoder(encoding)()
+    except (LookupError, ValueError) as error:
+        raise SituateError(f"“{encoding}” is not an encoding. Try utf-8, cp1252, cp1251 or cp1256.") from error
