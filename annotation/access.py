@@ -84,3 +84,13 @@ class ProjectAPIView(APIView):
         super().check_permissions(request)
         role = self.read_role if self.read_role and request.method in ("GET", "HEAD") else self.role
         self.member = member_of(signed_in(request), self.slug, role)
+
+
+class ReviewerView(ProjectAPIView):
+    role = Role.REVIEWER
+
+
+class LeadView(ProjectAPIView):
+    """Reviewers may look, and leads may change."""
+
+    read_role = Role.REVIEWER

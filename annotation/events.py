@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from modeling.errors import SituateError
-from modeling.spans import Span, checked_span, covered
+from modeling.spans import Span, Tokenised, checked_span, covered
 
 
 class Verdict(StrEnum):
@@ -43,6 +43,13 @@ class EventLabel(NamedTuple):
     def meaning(self) -> tuple[Verdict, frozenset[int]]:
         """Equal for labels that agree. Where one span ends and an adjoining one starts makes no difference."""
         return self.verdict, covered(self.locations)
+
+
+def in_words(sentence: Tokenised, label: EventLabel | None) -> str:
+    """A label's places, or else its verdict."""
+    if label is None:
+        return "not marked"
+    return " | ".join(map(sentence.quote, label.locations)) or label.verdict.label
 
 
 def without_overlaps(labels: Iterable[EventLabel]) -> tuple[EventLabel, ...]:

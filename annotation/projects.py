@@ -6,7 +6,6 @@ from itertools import count
 from anyascii import anyascii
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.utils import timezone
 from django.utils.text import slugify
 
 from annotation.models import Member, Project, Role
@@ -65,16 +64,6 @@ def change_role(member: Member, role: Role) -> None:
         _keep_a_lead(member)
     member.role = role
     member.save(update_fields=["role"])
-
-
-@transaction.atomic
-def set_paused(member: Member, is_paused: bool) -> None:
-    if member.is_paused and not is_paused:
-        member.resumed_at = timezone.now()
-    member.is_paused = is_paused
-    member.save(update_fields=["is_paused", "resumed_at"])
-    if is_paused:
-        release_leases(member)
 
 
 @transaction.atomic

@@ -113,7 +113,7 @@ def _audit(site: Site, lead: Visitor, acknowledged: list[UUID]) -> dict[str, Any
     with suppress(TimeoutError):
         wait_for(lambda: not site.rows("SELECT id FROM jobs_job WHERE ended_at IS NULL AND queue = 'long'"))
     stored = Counter(key for (key,) in site.rows("SELECT client_key FROM annotation_answer"))
-    jobs = site.rows("SELECT state, crashes, ended_at FROM jobs_job WHERE handler LIKE '%training_job'")
+    jobs = site.rows("SELECT state, crashes, ended_at FROM jobs_job WHERE name = 'train'")
     versions = [version["id"] for version in insist(lambda: lead.call("GET", f"{API}/models/"))]
     return {
         "acknowledged": len(acknowledged),

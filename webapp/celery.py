@@ -1,36 +1,15 @@
-"""The Celery app. Its one task carries a job's id; all else about a job is in the database."""
+"""Where a Celery worker starts."""
 
-import os
 from typing import Any
 
-from celery import Celery, signals
-from django.conf import settings
-from kombu.transport import TRANSPORT_ALIASES
+from celery import signals
 
-os.environ.setdefault("DJANGO_SETTINGS_MODULE", "webapp.settings")
-
-app = Celery("situate")
-app.conf.update(
-    broker_url=settings.BROKER_URL,
-    broker_connection_max_retries=None,
-    task_ignore_result=True,
-    task_publish_retry=False,  # a job that could not be sent is sent again by a worker
-    worker_enable_remote_control=False,
-    worker_pool_start_method="spawn",  # torch hangs in a forked child
-    worker_proc_alive_timeout=60,
-    worker_prefetch_multiplier=1,
-    worker_max_memory_per_child=1_500_000,  # kB; gives a training's memory back
-)
-if settings.BROKER_URL.startswith("sqla+"):
-    TRANSPORT_ALIASES["sqla"] = "webapp.jobs.broker:Transport"  # the address's scheme outranks any setting
-else:
-    app.conf.broker_transport_options = {"max_retries": 0, "socket_connect_timeout": 3, "socket_timeout": 10}
-    app.conf.worker_disable_prefetch = True
+from webapp.jobs.broker import RUN_JOB, app
 
 
-@app.task(name="run_job")
+@app.task(name=RUN_JOB)
 def run_job(job_id: int) -> None:
-    from webapp.jobs.runner import run
+    from webapp.jobs.runner import run  # Celery sets Django up after it has imported this module
 
     run(job_id, in_worker=True)
 

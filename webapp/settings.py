@@ -30,6 +30,7 @@ INSTALLED_APPS = [
     "webapp.events",
     "webapp.jobs",
     "webapp.operations",
+    "webapp.places",
     "webapp.projects",
     "webapp.training",
     "webapp.user_geolocation",
@@ -106,9 +107,38 @@ else:
         }
     }
 
-BROKER_URL = env.str("CELERY_BROKER_URL", "") or f"sqla+sqlite:///{HOME / 'broker.sqlite3'}"
+BROKER_URL = env.str("CELERY_BROKER_URL", "") or f"sqlite:///{HOME / 'broker.sqlite3'}"
 # How long a worker may be silent before its job goes to another.
 JOB_TIMEOUT = timedelta(seconds=env.float("SITUATE_JOB_TIMEOUT", 45))
+# Jobs are stored under these names, so a name never changes. Only a worker imports the handlers.
+JOBS = {
+    "add_places": "webapp.places.gazetteer.import_upload",
+    "erase": "webapp.erasure.work.erase",
+    "extract": "webapp.events.runs.share_out",
+    "extract_finish": "webapp.events.runs.finish",
+    "extract_part": "webapp.events.runs.extract_part",
+    "fill_sample": "webapp.projects.sample.fill",
+    "import_corpus": "webapp.importing.work.corpus",
+    "import_documents": "webapp.importing.work.documents",
+    "import_entities": "webapp.user_geolocation.import_jobs.entities",
+    "import_labels": "webapp.importing.work.labels",
+    "import_points": "webapp.events.nearby.read_upload",
+    "import_posts": "webapp.user_geolocation.import_jobs.posts",
+    "import_wnut": "webapp.user_geolocation.import_jobs.wnut",
+    "link": "webapp.training.linker.asking.link_sentences",
+    "locate": "webapp.user_geolocation.locating.locate_job",
+    "prepare": "webapp.suggestions.preparing.prepare",
+    "preview_type": "webapp.events.codebook.find_matches",
+    "reveal": "webapp.user_geolocation.locating.reveal_job",
+    "run_experiment": "webapp.training.linker.experiments.study_job",
+    "score": "webapp.training.linker.rescoring.scoring_job",
+    "store_sentence": "webapp.events.labelling.store_sentence",
+    "study_entities": "webapp.user_geolocation.study.tag",
+    "study_entities_finish": "webapp.user_geolocation.study.measure",
+    "study_entities_part": "webapp.user_geolocation.tagging.tag_part",
+    "train": "webapp.training.runs.training_job",
+    "try_sentence": "webapp.training.linker.asking.try_sentence",
+}
 # Quick functions without arguments that each worker calls every second or two.
 CHORES = [
     "webapp.events.runs.forget_old_runs",

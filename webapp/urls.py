@@ -22,6 +22,7 @@ urlpatterns = [
     path("", include("webapp.importing.urls")),
     path("", include("webapp.jobs.urls")),
     path("", include("webapp.operations.urls")),
+    path("", include("webapp.places.urls")),
     path("", include("webapp.projects.urls")),
     path("maps/labels.json", maps.labels, name="map_labels"),
     path("maps/<str:name>", maps.library, name="map_library"),

@@ -4,9 +4,9 @@ from rest_framework.response import Response
 
 from annotation import gold
 from annotation.access import ProjectAPIView
+from annotation.comparisons import against_gold
 from annotation.models import Role
 from annotation.quality import evidence, inputs, relabelling, report, shapes
-from annotation.quality.comparisons import against_gold
 from annotation.quality.pairs import between_annotators
 from annotation.quality.progress import progress_of
 from annotation.quality.warnings import warnings_of

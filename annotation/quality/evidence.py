@@ -5,13 +5,12 @@ from itertools import batched
 from typing import NamedTuple
 
 from annotation.bulk import BATCH
-from annotation.events import EventLabel
+from annotation.comparisons import GoldComparison, against_gold, is_event
+from annotation.events import EventLabel, in_words
 from annotation.models import Member, Project, Sentence
-from annotation.quality.comparisons import GoldComparison, against_gold, is_event
 from annotation.quality.pairs import Shared, shared_answers, shared_sentence_ids
 from annotation.quality.report import Json, periods
-from annotation.quality.warnings import rolling_score
-from annotation.review.wording import outcome
+from annotation.queue.checks import rolling_score
 from modeling.spreadsheets import csv_chunks
 
 
@@ -79,8 +78,8 @@ def gold_records(
             tokens = sentence.tokenised
             values = (
                 *(sentence.pk, sentence.text, sentence.source, str(member), row.answered_at.isoformat()),
-                *(tokens.quote(row.gold.verb), outcome(tokens, row.gold), outcome(tokens, row.given)),
-                outcome(tokens, row.suggested) if row.was_aided else None,
+                *(tokens.quote(row.gold.verb), in_words(tokens, row.gold), in_words(tokens, row.given)),
+                in_words(tokens, row.suggested) if row.was_aided else None,
                 *(row.is_right, row.score.found, row.score.spurious, row.score.missed),
             )
             yield row, sentence, dict(zip(GOLD_COLUMNS, values, strict=True))
@@ -96,7 +95,7 @@ def pair_records(project: Project, found: Iterable[Beside]) -> Iterator[Json]:
             for answer in shared.answers:
                 labels: Sequence[EventLabel | None] = answer.labels or [None]
                 for label in labels:
-                    said = label and sentence.tokenised.quote(label.verb), outcome(sentence.tokenised, label)
+                    said = label and sentence.tokenised.quote(label.verb), in_words(sentence.tokenised, label)
                     values = sentence.pk, sentence.text, sentence.source, members[answer.member_id], *said, agrees
                     yield dict(zip(PAIR_COLUMNS, values, strict=True))
 

@@ -10,11 +10,11 @@ from typing import NamedTuple
 from django.db.models import Count
 
 from annotation.bulk import BATCH
+from annotation.comparisons import is_event
 from annotation.events import Verdict
 from annotation.labels import by_verb
 from annotation.models import Answer, Member, Project, Sentence
 from annotation.models.texts import unpack_offsets
-from annotation.quality.comparisons import is_event
 from modeling.agreement import cohen_kappa, krippendorff_alpha
 from modeling.progress import Progress, silent
 from modeling.spans import covered

@@ -11,7 +11,7 @@ from django.utils import timezone
 from annotation.events import EventLabel
 from annotation.models import Answer, Assignment, Member, Project, Task
 from annotation.quality.report import Json
-from annotation.quality.warnings import rolling_score
+from annotation.queue.checks import rolling_score
 
 RECENT_ANSWERS = 200
 LABELLED_HERE = (Answer.Kind.TASK, Answer.Kind.CHECK, Answer.Kind.RELABEL)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import combinations
 from typing import Any
 
-from annotation.quality.comparisons import AgainstGold, GoldComparison, grouped, is_event, score_of
+from annotation.comparisons import AgainstGold, GoldComparison, grouped, is_event, score_of
 from annotation.quality.pairs import Aspect, Between
 from annotation.quality.sources import weak_sources
 from modeling.scores import METRICS, intervals, total

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from annotation.quality.comparisons import GoldComparison, grouped, score_of
+from annotation.comparisons import GoldComparison, grouped, score_of
 from modeling.agreement import chance_of_as_many
 from modeling.scores import Score
 

@@ -7,14 +7,14 @@ from django.urls import reverse
 from django.utils.dateformat import format as format_date
 from django.utils.timezone import localtime
 
+from annotation.comparisons import AgainstGold
 from annotation.models import Project
 from annotation.quality import report
-from annotation.quality.comparisons import AgainstGold
 from annotation.quality.links import behind_gold, behind_pairs
 from annotation.quality.pairs import FEWEST_SENTENCES, Aspect, Between
 from annotation.quality.progress import RECENT_ANSWERS
 from annotation.quality.report import Json
-from annotation.quality.warnings import WINDOW
+from annotation.queue.checks import WINDOW
 from modeling.tables import SCORE_COLUMNS, Cell, Column, Row, Table
 
 NOT_ENOUGH = "Not enough data"

@@ -9,9 +9,9 @@ from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import render
 
 from annotation.access import project_view
+from annotation.comparisons import AgainstGold, against_gold, score_of
 from annotation.models import Member, Role, Sentence
 from annotation.quality import evidence, inputs, report, tables
-from annotation.quality.comparisons import AgainstGold, against_gold, score_of
 from annotation.quality.pairs import between_annotators
 from annotation.quality.progress import progress_of
 from annotation.quality.report import Json

@@ -6,52 +6,16 @@ from typing import NamedTuple
 from django.db.models import Exists, OuterRef
 from django.urls import reverse
 
+from annotation.comparisons import AgainstGold, against_gold
 from annotation.models import Answer, GoldItem, Member, Project
-from annotation.projects import set_paused
-from annotation.quality.comparisons import AgainstGold, GoldComparison, against_gold, compare
 from annotation.quality.links import behind_gold
 from annotation.quality.sources import WeakSource, weak_sources
-
-WINDOW = 20  # verbs
-FEWEST = 10
-CHECKS_READ = 200  # enough to fill the window even if nine in ten came with the right suggestion
+from annotation.queue.checks import rolling_score
 
 
 class Notice(NamedTuple):
     message: str
     url: str
-
-
-class Rolling(NamedTuple):
-    """The latest hidden-check verbs whose suggestion was withheld or wrong, since the member was last resumed."""
-
-    comparisons: list[GoldComparison]
-
-    @property
-    def right(self) -> int:
-        return sum(row.is_right for row in self.comparisons)
-
-    @property
-    def n(self) -> int:
-        return len(self.comparisons)
-
-    def is_below(self, percent: int) -> bool:
-        return self.n >= FEWEST and 100 * self.right < percent * self.n
-
-
-def rolling_score(member: Member) -> Rolling:
-    checks = Answer.objects.filter(member=member, kind=Answer.Kind.CHECK, is_current=True)
-    if member.resumed_at:
-        checks = checks.filter(created_at__gt=member.resumed_at)
-    latest = compare(checks.order_by("-created_at")[:CHECKS_READ])
-    return Rolling([row for row in latest if row.is_telling][:WINDOW])
-
-
-def after_check(member: Member) -> None:
-    """Call once a hidden check is stored. Pauses the member if the project asks for that and their score is low."""
-    project = member.project
-    if project.pause_on_warning and not member.is_paused and rolling_score(member).is_below(project.warning_percent):
-        set_paused(member, True)
 
 
 def warnings_of(project: Project, scored: AgainstGold | None = None) -> list[Notice]:

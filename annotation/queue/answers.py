@@ -11,7 +11,7 @@ from annotation.labels import store_answers
 from annotation.models import Answer, Assignment, Flag, Member, Sentence
 from annotation.models.texts import unpack_offsets
 from annotation.precompiled import precompiled
-from annotation.quality.warnings import after_check
+from annotation.queue.checks import after_check
 from annotation.queue.tasks import lock_queue, recount
 from modeling.errors import SituateError
 

@@ -4,9 +4,9 @@ from typing import Any, NamedTuple
 
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
+from annotation.comparisons import compare
 from annotation.models import Answer, Assignment, GoldItem, Member, Seat, Task
 from annotation.precompiled import precompiled
-from annotation.quality.comparisons import compare
 from annotation.queue.offers import offer_unaided
 
 ROUND = 10  # sentences

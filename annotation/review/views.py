@@ -10,6 +10,7 @@ from django.views.decorators.cache import never_cache
 
 from annotation import gold
 from annotation.access import project_view
+from annotation.events import in_words
 from annotation.labelling.tasks import tokens_json
 from annotation.models import GoldItem, Member, Role
 from annotation.quality.inputs import GoldUse
@@ -18,7 +19,6 @@ from annotation.review.history import history_of
 from annotation.review.queue import MOST_COUNTED, Count, Pile, waiting
 from annotation.review.search import STATUSES, Search, find, listed
 from annotation.review.settling import Case, case_of, settle
-from annotation.review.wording import outcome
 from annotation.validation import checked
 
 
@@ -91,7 +91,7 @@ def _shown(case: Case) -> dict[str, Any]:
             "labels": option.labels,
             "events": orjson.dumps([label.to_json() for label in option.labels]).decode(),
             "said": [
-                (tokens.quote(label.verb), outcome(tokens, label)) for label in option.labels if label.verb in at_issue
+                (tokens.quote(label.verb), in_words(tokens, label)) for label in option.labels if label.verb in at_issue
             ],
         }
         for option in case.options

@@ -1,6 +1,8 @@
 """What to train, as plain data."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
 
 from modeling.errors import SituateError
 
@@ -84,3 +86,9 @@ def check_enough(examples: int, located: int, fine_tuning: bool) -> None:
             f"None of the {examples} labelled verbs has a location, so a model would learn never to give one. "
             "Label some events whose sentence says where they happened."
         )
+
+
+def settings_for(kind: str, options: Mapping[str, Any]) -> Settings:
+    if "encoder" in options and kind != "encoder":
+        raise SituateError(f"Only the encoder model takes an encoder. Leave it out for {kind}.")
+    return replace(PRESETS[kind], **options)

@@ -5,9 +5,8 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import PurePosixPath
 
-from modeling import files
 from modeling.errors import SituateError
-from modeling.files import LATITUDE, LONGITUDE, InputFile, ReadOptions, WantedColumn
+from modeling.files import LATITUDE, LONGITUDE, InputFile, Position, ReadOptions, WantedColumn, coordinates, number
 from modeling.files.rows import cell_text, file_rows
 from modeling.places import spelling
 from modeling.places.gazetteer import MAX_NAME_CHARACTERS, Gazetteer
@@ -49,7 +48,7 @@ def dump_entries(input_file: InputFile) -> Iterator[Entry]:
             try:
                 yield _dump_entry(line.rstrip("\r\n").split("\t"))
             except SituateError as error:
-                raise files.Position(input_file.name, count).error(error) from None
+                raise Position(input_file.name, count).error(error) from None
 
 
 def table_entries(input_file: InputFile, options: ReadOptions) -> Iterator[Entry]:
@@ -105,7 +104,7 @@ def _table_entry(values: dict[str, object], country_code: Callable[[str], str]) 
     if not spelling.key(name):
         raise SituateError("the place has no name. Name it or remove the row.")
     lat, lon = _position(values["lat"], values["lon"])
-    radius, population = files.number(values["radius km"]) or 0, _population(values["population"])
+    radius, population = number(values["radius km"]) or 0, _population(values["population"])
     if radius < 0 or population < 0:
         raise SituateError("a radius or population cannot be negative. Correct it or leave it empty.")
     place = Place(
@@ -117,13 +116,13 @@ def _table_entry(values: dict[str, object], country_code: Callable[[str], str]) 
 
 
 def _position(lat: object, lon: object) -> tuple[float, float]:
-    if position := files.coordinates(lat, lon):
+    if position := coordinates(lat, lon):
         return position
     raise SituateError("the place has no coordinates. Add them or remove the row.")
 
 
 def _population(value: object) -> int:
-    population = int(files.number(value, whole=True) or 0)
+    population = int(number(value, whole=True) or 0)
     if abs(population) > _LARGEST_NUMBER:
         raise SituateError(f"no place has {population:.3g} inhabitants. Correct it or leave it empty.")
     return population

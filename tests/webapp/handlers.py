@@ -1,7 +1,6 @@
 """Job handlers for the tests of the job machinery."""
 
 import os
-import time
 
 from modeling.errors import SituateError
 from webapp.jobs.control import Parts, cancel
@@ -15,7 +14,7 @@ def double(job, progress, number):
 
 
 def share(job, progress, numbers):
-    return Parts(f"{__name__}.double", [{"number": number} for number in numbers], then=f"{__name__}.add_up")
+    return Parts("double", [{"number": number} for number in numbers], then="add_up")
 
 
 def add_up(job, progress):
@@ -35,8 +34,3 @@ def rename_project(job, progress, cancelled_meanwhile=False):
 
 def crash(job, progress):
     return 1 / 0
-
-
-def never_report(job, progress):
-    progress(f"Stuck in process {os.getpid()}")
-    time.sleep(600)

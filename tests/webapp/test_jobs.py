@@ -2,13 +2,24 @@ from datetime import timedelta
 
 import pytest
 from django.utils import timezone
+from django.utils.module_loading import import_string
 
 from webapp.jobs import control, recovery, runner
 from webapp.jobs.models import Job
 
 
-def start(project, handler, **arguments):
-    return control.start(project, "A job", f"tests.webapp.handlers.{handler}", **arguments)
+@pytest.fixture(autouse=True)
+def toy_jobs(settings):
+    names = ("double", "share", "add_up", "rename_project", "crash")
+    settings.JOBS = settings.JOBS | {name: f"tests.webapp.handlers.{name}" for name in names}
+
+
+def start(project, name, **arguments):
+    return control.start(project, "A job", name, **arguments)
+
+
+def test_every_job_has_a_handler(settings):
+    assert all(callable(import_string(path)) for path in settings.JOBS.values())
 
 
 def test_a_job_keeps_its_result_and_curve(project, run_jobs):

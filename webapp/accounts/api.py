@@ -9,6 +9,7 @@ from rest_framework.response import Response
 from annotation import projects
 from annotation.access import ProjectAPIView
 from annotation.models import Member, Role
+from annotation.queue.checks import set_paused
 from webapp.accounts import links
 from webapp.accounts.team import with_accounts
 
@@ -55,7 +56,7 @@ class MemberDetail(ProjectAPIView):
         change.is_valid(raise_exception=True)
         projects.change_role(member, change.validated_data.get("role", Role(member.role)))
         if "is_paused" in change.validated_data:
-            projects.set_paused(member, change.validated_data["is_paused"])
+            set_paused(member, change.validated_data["is_paused"])
         return Response(MemberSerializer(member).data)
 
     @extend_schema(responses={204: None})

@@ -9,6 +9,7 @@ from django.views.decorators.cache import never_cache
 from annotation import projects
 from annotation.access import project_view
 from annotation.models import Member, Project, Role
+from annotation.queue.checks import set_paused
 from modeling.errors import SituateError
 from webapp.accounts import links
 from webapp.accounts.forms import RoleForm
@@ -40,7 +41,7 @@ def change_member(request: HttpRequest, member: Member, pk: int) -> HttpResponse
         case "remove":
             projects.remove(other)
         case "pause" | "resume" as action:
-            projects.set_paused(other, action == "pause")
+            set_paused(other, action == "pause")
         case _:
             projects.change_role(other, _posted_role(request))
     return redirect("home") if other == member else redirect("team", member.project.slug)

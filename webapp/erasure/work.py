@@ -32,7 +32,7 @@ def start_erasure(target: Target, confirmation: str, delete_models: bool) -> Job
     if confirmation.strip() != target.confirmation:
         raise SituateError(f"Nothing was erased. Type “{target.confirmation}” to confirm.")
     arguments: dict[str, Any] = {"kind": target.kind, "pk": target.id, "delete_models": delete_models}
-    return control.start(target.project, f"Erase a {target.kind}", f"{__name__}.erase", **arguments)
+    return control.start(target.project, f"Erase a {target.kind}", "erase", **arguments)
 
 
 def erase(job: Job, progress: Progress, kind: str, pk: int, delete_models: bool) -> Callable[[], Result]:
@@ -73,7 +73,7 @@ def erase(job: Job, progress: Progress, kind: str, pk: int, delete_models: bool)
 
 def _cancel_other_jobs(job: Job) -> list[Job]:
     """One that has read the target could write it back."""
-    others = list(control.listed(job.project).filter(state__in=Job.ACTIVE).exclude(handler=job.handler))
+    others = list(control.listed(job.project).filter(state__in=Job.ACTIVE).exclude(name=job.name))
     for other in others:
         control.cancel(other)
     return others

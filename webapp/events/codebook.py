@@ -51,7 +51,7 @@ def save_type(project: Project, definition: dict[str, Any], existing: EventType 
 
 def preview(project: Project, rules: list[dict[str, Any]], text: str = "") -> dict[str, Any]:
     definition = types.EventType.from_json({"name": "preview", "rules": rules}).to_json()
-    return control.ask(project, "webapp.events.codebook.find_matches", definition=definition, text=text)
+    return control.ask(project, "preview_type", definition=definition, text=text)
 
 
 def find_matches(job: Job, progress: Progress, definition: dict[str, Any], text: str) -> dict[str, Any]:

@@ -13,8 +13,8 @@ from modeling.errors import SituateError
 from modeling.events.corrections import ANY_GUESS, Corrections, joint_confidence, name_key, settle
 from modeling.places.gazetteer import Gazetteer
 from modeling.places.place import Place, Precision, local_number, number_of
-from webapp.events.gazetteer import site_gazetteer
 from webapp.events.models import Correction, Event, Location, Run
+from webapp.places.gazetteer import site_gazetteer
 
 PICKED = "picked on the map"
 _SENTENCES_AT_ONCE = 500

@@ -10,7 +10,7 @@ from modeling.events.records import Event, Story, date_origin
 from modeling.places.resolver import Resolver
 from modeling.spans import Span, checked_span
 from webapp.events.corrections import corrections_of
-from webapp.events.gazetteer import site_gazetteer
+from webapp.places.gazetteer import site_gazetteer
 
 _NOWHERE = dict.fromkeys(("lat", "lon", "name", "id", "precision", "country", "confidence"))
 

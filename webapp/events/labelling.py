@@ -20,7 +20,7 @@ def send_to_labelling(project: Project, event_id: int) -> Sentence:
         raise Http404("That event is no longer on the map.")
     stored = project.sentences.filter(digest=digest(event.passage.text))
     if not stored.exists():  # a file of labels may bring a whole document, and only some of its sentences
-        control.ask(project, "webapp.events.labelling.store_sentence", passage_id=event.passage_id)
+        control.ask(project, "store_sentence", passage_id=event.passage_id)
     sentence = stored.get()
     put_first(sentence, sentence.tokenised.tokens_at((event.verb_start, event.verb_end)))
     return sentence

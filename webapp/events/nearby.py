@@ -35,8 +35,9 @@ EVENT, NEAR, FAR = 0, 1, 2  # tones
 
 
 def start_reading(project: Project, upload: Upload, options: ReadOptions) -> Job:
-    handler = "webapp.events.nearby.read_upload"
-    return control.start(project, f"Read the points in {upload.name}", handler, key=upload.key, **asdict(options))
+    return control.start(
+        project, f"Read the points in {upload.name}", "import_points", key=upload.key, **asdict(options)
+    )
 
 
 def read_upload(job: Job, progress: Progress, key: str, **options: Any) -> Callable[[], Result]:

@@ -19,12 +19,12 @@ from modeling.events.types import EventType
 from modeling.places.resolver import Resolver
 from modeling.progress import Progress
 from webapp.events import codebook, stories
-from webapp.events.gazetteer import site_gazetteer
 from webapp.events.models import Event, Location, Passage, Run
 from webapp.events.storing import Harvest
 from webapp.jobs import control
 from webapp.jobs.control import Parts, Result
 from webapp.jobs.models import Job
+from webapp.places.gazetteer import site_gazetteer
 from webapp.training.live import label_of, linker_of, live_version
 
 MOST_CHOICES = 300
@@ -63,7 +63,7 @@ def start_extraction(project: Project, type_names: Sequence[str] = ()) -> Job:
         version = live_version(project)
         run = project.extractions.create(types=types, countries=project.focus_countries, model=label_of(version))
         arguments: dict[str, Any] = {"run_id": run.pk, "version_id": version and version.pk}
-        run.job = control.start(project, "Extract events", "webapp.events.runs.share_out", **arguments)
+        run.job = control.start(project, "Extract events", "extract", **arguments)
         run.save(update_fields=["job"])
     return run.job
 
@@ -73,7 +73,7 @@ def share_out(job: Job, progress: Progress, run_id: int, version_id: int | None)
     Run.objects.filter(pk=run_id).update(gazetteer=site_gazetteer().version)
     progress("Sharing out the text")
     parts = [part | {"run_id": run_id, "version_id": version_id} for part in stories.parts_of(job.project)]
-    return Parts("webapp.events.runs.extract_part", parts, "webapp.events.runs.finish", {"run_id": run_id})
+    return Parts("extract_part", parts, "extract_finish", {"run_id": run_id})
 
 
 def extract_part(

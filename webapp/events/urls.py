@@ -31,10 +31,6 @@ pages = [
     path("places/correct/frame/", places.candidate_map, name="place_candidates_frame"),
     path("places/corrections/", places.correction_list, name="place_corrections"),
     path("places/corrections/<int:pk>/withdraw/", places.withdraw, name="withdraw_correction"),
-    path("places/gazetteer/", places.gazetteer_page, name="gazetteer"),
-    path("places/gazetteer/focus/", places.change_focus, name="change_focus"),
-    path("places/gazetteer/imports/", places.add_places, name="add_places"),
-    path("places/gazetteer/imports/<slug:import_id>/remove/", places.remove_places, name="remove_places"),
 ]
 
 api = [
@@ -53,13 +49,9 @@ api = [
     path("point-tables/<int:pk>/", analyses_api.PointTableDetail.as_view(), name="api_point_table"),
     path("point-tables/<int:pk>/nearness/", analyses_api.PointNearness.as_view(), name="api_nearness"),
     path("places/names/", places_api.PlaceNameList.as_view(), name="api_place_names"),
-    path("places/search/", places_api.PlaceSearch.as_view(), name="api_place_search"),
     path("places/geocode/", places_api.Geocode.as_view(), name="api_geocode"),
     path("places/corrections/", places_api.Corrections.as_view(), name="api_place_corrections"),
     path("places/corrections/<int:pk>/", places_api.CorrectionDetail.as_view(), name="api_place_correction"),
-    path("places/focus/", places_api.FocusCountries.as_view(), name="api_focus_countries"),
-    path("places/imports/", places_api.PlaceImports.as_view(), name="api_place_imports"),
-    path("places/imports/<slug:import_id>/", places_api.PlaceImportDetail.as_view(), name="api_place_import"),
 ]
 
 urlpatterns = [path("projects/<slug:project>/", include(pages)), path("api/projects/<slug:project>/", include(api))]

@@ -27,20 +27,20 @@ CORPUS = Download(
 
 def start_documents(project: Project, upload: Upload, options: ReadOptions, one_per_line: bool = False) -> Job:
     arguments: dict[str, Any] = {"key": upload.key, "options": asdict(options), "one_per_line": one_per_line}
-    return control.start(project, f"Import {upload.name}", f"{__name__}.documents", **arguments)
+    return control.start(project, f"Import {upload.name}", "import_documents", **arguments)
 
 
 def start_labels(project: Project, upload: Upload, encoding: str | None = None, gold: str | None = None) -> Job:
     arguments: dict[str, Any] = {"key": upload.key, "encoding": encoding, "gold": gold}
-    return control.start(project, f"Import {upload.name}", f"{__name__}.labels", **arguments)
+    return control.start(project, f"Import {upload.name}", "import_labels", **arguments)
 
 
 def start_corpus(project: Project) -> Job:
-    return control.start(project, "Import the published corpus", f"{__name__}.corpus")
+    return control.start(project, "Import the published corpus", "import_corpus")
 
 
 def imports_of(project: Project) -> QuerySet[Job]:
-    return control.listed(project).filter(handler__startswith=f"{__name__}.")
+    return control.listed(project).filter(name__in=["import_documents", "import_labels", "import_corpus"])
 
 
 def documents(

@@ -1,6 +1,7 @@
 """Starting, cancelling and waiting for jobs.
 
-A handler is a function `(job, progress, **arguments)`. It may run twice, so it must be safe to repeat. It returns:
+A job is stored under a name, and `settings.JOBS` gives each name its handler.
+That is a function `(job, progress, **arguments)`. It may run twice, so it must be safe to repeat. It returns:
 
 - its result, a dict. A job's page shows the keys `summary` (text), `notes` (texts), and `url` with `url_label`;
 - or a function without arguments that stores the work and returns that dict. It is called in the transaction that
@@ -30,9 +31,9 @@ NO_WORKER = "No worker is running. Start Situate with `situate up`, or start a w
 
 @dataclass(frozen=True)
 class Parts:
-    """Run `handler` once for each of `arguments`, on any workers; then the job goes on as `then`."""
+    """Run the job `name` once for each of `arguments`, on any workers; then the job goes on as `then`."""
 
-    handler: str
+    name: str
     arguments: Sequence[dict[str, Any]]
     then: str
     then_arguments: dict[str, Any] = field(default_factory=dict)
@@ -41,9 +42,8 @@ class Parts:
 Outcome = Result | Callable[[], Result] | Parts
 
 
-def start(project: Project, title: str, handler: str, *, queue: Queue = Queue.LONG, **arguments: Any) -> Job:
-    """Handlers are named, not imported, so that the web process never loads torch or spaCy."""
-    job = Job.objects.create(project=project, title=title, handler=handler, arguments=arguments, queue=queue)
+def start(project: Project, title: str, name: str, /, *, queue: Queue = Queue.LONG, **arguments: Any) -> Job:
+    job = Job.objects.create(project=project, title=title, name=name, arguments=arguments, queue=queue)
     send(job)
     return job
 
@@ -70,11 +70,11 @@ def fail(job: Job, message: str, log: str = "") -> None:
         end(Job.objects.filter(parent=job.parent_id), Job.State.CANCELLED)
 
 
-def ask(project: Project, handler: str, *, seconds: float = 60, **arguments: Any) -> Result:
+def ask(project: Project, name: str, /, *, seconds: float = 60, **arguments: Any) -> Result:
     """The result of a quick job, for a request that waits on it. Its row, with the user's text, is not kept."""
     if not Worker.alive().filter(queue=Queue.QUICK).exists():
         raise SituateError(NO_WORKER)
-    job = start(project, "A quick question", handler, queue=Queue.QUICK, **arguments)
+    job = start(project, "A quick question", name, queue=Queue.QUICK, **arguments)
     deadline = time.monotonic() + seconds
     while job.is_active and time.monotonic() < deadline:
         time.sleep(0.03)
@@ -91,9 +91,9 @@ def listed(project: Project) -> QuerySet[Job]:
 
 
 def _publish(job_id: int, queue: str) -> None:
-    from webapp.celery import run_job
+    from webapp.jobs.broker import RUN_JOB, app  # slow to import, and most commands start no job
 
     try:
-        run_job.apply_async([job_id], queue=queue)
+        app.send_task(RUN_JOB, [job_id], queue=queue, ignore_result=True)
     except Exception as error:  # each broker has errors of its own
         logger.warning("Job %s could not be sent, and waits until the broker is back: %s", job_id, error)

@@ -25,7 +25,7 @@ class Job(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="jobs")
     parent = models.ForeignKey("self", models.CASCADE, null=True, blank=True, related_name="parts")
     title = models.TextField()
-    handler = models.CharField(max_length=200, help_text="The dotted path of the function that does the work.")
+    name = models.CharField(max_length=200, help_text="A key of settings.JOBS.")
     arguments = models.JSONField(default=dict)
     queue = models.CharField(max_length=10, choices=Queue, default=Queue.LONG)
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)

@@ -7,6 +7,7 @@ import time
 import traceback
 from typing import Any
 
+from django.conf import settings
 from django.db import DatabaseError, OperationalError, close_old_connections, connection, transaction
 from django.db.models import Count, F, Q, QuerySet
 from django.utils import timezone
@@ -39,7 +40,7 @@ def run(job_id: int, *, in_worker: bool = False) -> None:
     if in_worker:
         threading.Thread(target=attempt.beat, daemon=True).start()
     try:
-        attempt.finish(import_string(job.handler)(job, attempt.report, **job.arguments))
+        attempt.finish(import_string(settings.JOBS[job.name])(job, attempt.report, **job.arguments))
     except Superseded:
         pass
     except Exception as error:
@@ -105,9 +106,9 @@ class Attempt:
 
     def _share(self, parts: Parts) -> None:
         job = self.job
-        self.row.update(state=Job.State.SHARED, handler=parts.then, arguments=parts.then_arguments)
+        self.row.update(state=Job.State.SHARED, name=parts.then, arguments=parts.then_arguments)
         for part in Job.objects.bulk_create(
-            Job(project=job.project, parent=job, title=job.title, handler=parts.handler, arguments=arguments)
+            Job(project=job.project, parent=job, title=job.title, name=parts.name, arguments=arguments)
             for arguments in parts.arguments
         ):
             send(part)

@@ -50,7 +50,7 @@ def _database() -> str:
 
 
 def _broker() -> str:
-    from webapp.celery import app
+    from webapp.jobs.broker import app
 
     try:
         with app.connection_for_write() as broker:

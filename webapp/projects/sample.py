@@ -30,7 +30,7 @@ def start_sample(lead: User) -> Job:
     project = create_numbered_project(NAME, lead)
     project.is_sample = True
     project.save(update_fields=["is_sample"])
-    return control.start(project, "Set up the sample", f"{__name__}.fill")
+    return control.start(project, "Set up the sample", "fill_sample")
 
 
 def fill(job: Job, progress: Progress) -> control.Result:

@@ -15,7 +15,7 @@ from webapp.jobs.models import Job, Queue
 from webapp.training.live import live_version
 from webapp.training.models import ModelVersion
 
-HANDLER = "webapp.suggestions.preparing.prepare"
+JOB = "prepare"
 WINDOW = 100  # sentences ahead of each annotator
 # For least-certain-first. The pool grows as it is used, or only its confident sentences would be left.
 POOL, POOL_GROWTH = 1_000, 10
@@ -25,10 +25,10 @@ REST_AFTER_FAILURE = timedelta(minutes=1)
 def keep_ahead() -> None:
     """A chore."""
     recent_failure = Q(state=Job.State.FAILED, ended_at__gt=timezone.now() - REST_AFTER_FAILURE)
-    busy = Job.objects.filter(Q(state__in=Job.ACTIVE) | recent_failure, handler=HANDLER)
+    busy = Job.objects.filter(Q(state__in=Job.ACTIVE) | recent_failure, name=JOB)
     for project in Project.objects.exclude(pk__in=busy.values("project")):
         if next(unprepared(project, live_version(project)), None) and not busy.filter(project=project).exists():
-            start(project, "Prepare sentences for labelling", HANDLER, queue=Queue.QUICK)
+            start(project, "Prepare sentences for labelling", JOB, queue=Queue.QUICK)
 
 
 def needs_model(project: Project) -> bool:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from annotation.models import Project
 from webapp.training.models import ModelVersion
+from webapp.training.purposes import Rival
 
 if TYPE_CHECKING:
     from modeling.linking.linker import Linker
@@ -23,7 +24,7 @@ def linker_for(project: Project | None) -> Linker:
     return linker_of(live_version(project))
 
 
-def linker_of(version: ModelVersion | None) -> Linker:
+def linker_of(version: ModelVersion | Rival | None) -> Linker:
     """For work that must keep to one version, whatever goes live meanwhile. None is the starter."""
     from modeling.linking.loading import starter
 

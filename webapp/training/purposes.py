@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.utils.module_loading import import_string
@@ -17,9 +17,6 @@ from django.utils.module_loading import import_string
 from annotation.models import Project
 from modeling.errors import SituateError
 from modeling.progress import Progress
-
-if TYPE_CHECKING:
-    from webapp.training.models import ModelVersion
 
 Row = dict[str, Any]  # a line of a snapshot's files or of a version's test results
 Summary = dict[str, Any]  # "n", each metric's value, and "intervals": each metric's (low, high). Any may be None.
@@ -40,6 +37,15 @@ class Contest(NamedTuple):
     n: int
 
 
+class Rival(NamedTuple):
+    """The live version, which a new one is measured against."""
+
+    key: str
+    card: dict[str, Any]
+    model_folder: Path
+    snapshot_folder: Path
+
+
 @dataclass(frozen=True)
 class Training:
     """One training. Its two folders are scratch until the version is published."""
@@ -49,7 +55,7 @@ class Training:
     options: Mapping[str, Any]  # such as seed, epochs and encoder; only those that someone gave
     snapshot: Path
     model: Path
-    live: ModelVersion | None
+    live: Rival | None
 
 
 @dataclass(frozen=True)
@@ -58,8 +64,8 @@ class Trained:
     results: Sequence[Row] = ()  # one for each test item
     contest: Contest | None = None  # without one, only a kind's first model goes live by itself
     notes: Sequence[str] = ()
-    # Stores anything else, in the transaction that publishes the version.
-    publish: Callable[[ModelVersion], None] = field(default=lambda version: None)
+    # Stores anything else, in the transaction that publishes the version. It gets the version's label.
+    publish: Callable[[str], None] = field(default=lambda label: None)
 
 
 class Purpose(ABC):
@@ -84,8 +90,8 @@ class Purpose(ABC):
         """Write the data as `train.jsonl`, `dev.jsonl` and the like, and return counts by their titles."""
 
     @abstractmethod
-    def train(self, run: Training, progress: Progress) -> Trained:
-        """Learn from `run.snapshot`, and save the model in `run.model`."""
+    def train(self, training: Training, progress: Progress) -> Trained:
+        """Learn from `training.snapshot`, and save the model in `training.model`."""
 
     @abstractmethod
     def summarise(self, results: Sequence[Row]) -> Summary: ...

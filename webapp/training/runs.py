@@ -18,21 +18,21 @@ from webapp.training.forms import LARGEST_SEED
 from webapp.training.live import live_version
 from webapp.training.models import MODEL, RESULTS, ModelVersion, Snapshot
 from webapp.training.pruning import remove_leftovers
-from webapp.training.purposes import Contest, Training, purpose_of, purposes
+from webapp.training.purposes import Contest, Rival, Training, purpose_of, purposes
 from webapp.training.versions import damaged_file, lock_versions, set_live
 
-HANDLER = "webapp.training.runs.training_job"
+JOB = "train"
 
 
 def start_training(project: Project, kind: str, **options: Any) -> Job:
     purpose = purpose_of(kind)
     _check(project, kind, options)
-    return control.start(project, f"Training: {purpose.kinds[kind]}", HANDLER, kind=kind, options=options)
+    return control.start(project, f"Training: {purpose.kinds[kind]}", JOB, kind=kind, options=options)
 
 
 def trainings(project: Project, purpose: str) -> QuerySet[Job]:
     """Newest first."""
-    return project.jobs.filter(handler=HANDLER, arguments__kind__in=list(purposes()[purpose].kinds))
+    return project.jobs.filter(name=JOB, arguments__kind__in=list(purposes()[purpose].kinds))
 
 
 def training_job(job: Job, progress: Progress, kind: str, options: dict[str, Any]) -> Outcome:
@@ -69,9 +69,10 @@ def train(project: Project, kind: str, options: Mapping[str, Any], progress: Pro
         counts = purpose.freeze(project, data, portion(progress, 0, 0.03))
         rival = live_version(project, purpose.name)
         is_damaged = bool(rival and damaged_file(rival))
-        run = Training(project, kind, options, data, folder / MODEL, None if is_damaged else rival)
-        run.model.mkdir()
-        trained = purpose.train(run, portion(progress, 0.03, 0.99))
+        live = Rival(rival.key, rival.card, rival.model_folder, rival.snapshot.folder) if rival else None
+        training = Training(project, kind, options, data, folder / MODEL, None if is_damaged else live)
+        training.model.mkdir()
+        trained = purpose.train(training, portion(progress, 0.03, 0.99))
         progress("Saving the model", 0.99)
         files.write_rows(folder / RESULTS, trained.results)
         owner = {"project": project, "purpose": purpose.name}
@@ -85,7 +86,7 @@ def train(project: Project, kind: str, options: Mapping[str, Any], progress: Pro
             kind=kind,
             card=trained.card | {"options": dict(options), "notes": list(trained.notes)},
             scores=purpose.summarise(trained.results) if trained.results else {},
-            checksums=files.seal(run.model),
+            checksums=files.seal(training.model),
             seconds=time.monotonic() - started,
         )
 
@@ -100,7 +101,7 @@ def train(project: Project, kind: str, options: Mapping[str, Any], progress: Pro
         version.save()
         if goes_live:
             set_live(version)
-        trained.publish(version)
+        trained.publish(version.label)
         return version
 
     return publish

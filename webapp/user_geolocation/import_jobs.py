@@ -19,16 +19,16 @@ from webapp.user_geolocation.importing import PostsFile, store_entities
 
 def start_posts(project: Project, upload: Upload, options: ReadOptions, split: str | None, min_geotags: int) -> Job:
     arguments: dict[str, Any] = {"options": asdict(options), "split": split or None, "min_geotags": min_geotags}
-    return control.start(project, f"Import {upload.name}", f"{__name__}.posts", key=upload.key, **arguments)
+    return control.start(project, f"Import {upload.name}", "import_posts", key=upload.key, **arguments)
 
 
 def start_entities(project: Project, upload: Upload, split: str, encoding: str | None = None) -> Job:
     arguments: dict[str, Any] = {"key": upload.key, "split": split, "encoding": encoding}
-    return control.start(project, f"Import {upload.name}", f"{__name__}.entities", **arguments)
+    return control.start(project, f"Import {upload.name}", "import_entities", **arguments)
 
 
 def start_wnut(project: Project) -> Job:
-    return control.start(project, "Import WNUT-16", f"{__name__}.wnut")
+    return control.start(project, "Import WNUT-16", "import_wnut")
 
 
 def posts(

@@ -39,7 +39,7 @@ def locate(project: Project, users: Iterable[User], progress: Progress) -> Itera
 
 def ask_to_locate(project: Project, users: list[dict[str, Any]]) -> list[dict[str, Any]]:
     live_locator(project)
-    return control.ask(project, f"{__name__}.locate_job", users=users)["users"]
+    return control.ask(project, "locate", users=users)["users"]
 
 
 def ask_to_reveal(project: Project, posts: list[str]) -> Result:
@@ -47,7 +47,7 @@ def ask_to_reveal(project: Project, posts: list[str]) -> Result:
     live_locator(project)
     if sum(map(len, posts)) > privacy.MAX_CHARACTERS:
         raise SituateError(f"That is over the limit of {privacy.MAX_CHARACTERS:,} characters. Paste fewer posts.")
-    return control.ask(project, f"{__name__}.reveal_job", posts=posts)
+    return control.ask(project, "reveal", posts=posts)
 
 
 def locate_job(job: Job, progress: Progress, users: list[dict[str, Any]]) -> Result:

@@ -61,36 +61,38 @@ class Locating(Purpose):
             for split in ("train", "dev", "test")
         }
 
-    def train(self, run: Training, progress: Progress) -> Trained:
-        settings = GeolocatorSettings(mentions=not run.options.get("text_only"), seed=run.options.get("seed", 0))
-        dev = _development_users(run)
+    def train(self, training: Training, progress: Progress) -> Trained:
+        settings = GeolocatorSettings(
+            mentions=not training.options.get("text_only"), seed=training.options.get("seed", 0)
+        )
+        dev = _development_users(training)
         held_out, homes = {user.id for user in dev}, list[User]()
 
         def training_users() -> Iterator[User]:
-            for user in _users(run.snapshot, "train"):
+            for user in _users(training.snapshot, "train"):
                 if user.id not in held_out:
                     homes.append(User("", (), user.home))
                     yield user
 
-        model = MODELS[run.kind].fit(training_users(), settings, portion(progress, 0, 0.8))
-        model.save(run.model)
-        write_rows(run.model / REGIONS, model.regions.rows())
+        model = MODELS[training.kind].fit(training_users(), settings, portion(progress, 0, 0.8))
+        model.save(training.model)
+        write_rows(training.model / REGIONS, model.regions.rows())
         common = CommonPlace.fit(homes)
-        scored = (outcomes(each, _users(run.snapshot, "test"), progress) for each in (model, common))
+        scored = (outcomes(each, _users(training.snapshot, "test"), progress) for each in (model, common))
         results = [own._asdict() | {"common_place": other[-3:]} for own, other in zip(*scored, strict=True)]
         card = {
             "settings": asdict(settings) | {"regions": len(model.regions)},
             "libraries": {name: version(name) for name in ("numpy", "scipy", "scikit-learn")},
             "common_place": common.city,
-            "uses_entities": run.kind == "locator" and bool(next(_users(run.snapshot, "train")).entities),
-            "tagger": live_tagger(run.project),
-            "synthetic": is_synthetic(run.project),
+            "uses_entities": training.kind == "locator" and bool(next(_users(training.snapshot, "train")).entities),
+            "tagger": live_tagger(training.project),
+            "synthetic": is_synthetic(training.project),
         }
         contest = None
-        if run.live and len(dev) >= FEWEST_TO_COMPARE:
-            contest = Contest(_accuracy(load_model(run.live.model_folder), dev), _accuracy(model, dev), len(dev))
+        if training.live and len(dev) >= FEWEST_TO_COMPARE:
+            contest = Contest(_accuracy(load_model(training.live.model_folder), dev), _accuracy(model, dev), len(dev))
         notes = [SYNTHETIC] if card["synthetic"] else []
-        notes += [UNTAGGED] if run.kind == "locator" and not card["uses_entities"] else []
+        notes += [UNTAGGED] if training.kind == "locator" and not card["uses_entities"] else []
         return Trained(card, results, contest, notes)
 
     def summarise(self, results: Sequence[Row]) -> Summary:
@@ -119,14 +121,14 @@ def _users(snapshot: Path, split: str) -> Iterator[User]:
     return map(user_of, read_rows(snapshot / f"{split}.jsonl"))
 
 
-def _development_users(run: Training) -> list[User]:
+def _development_users(training: Training) -> list[User]:
     """Users to compare with the live model on: the dev split or, with none, some training users who are new."""
-    if not run.live or not run.project.versions.filter(kind=run.kind).exists():
+    if not training.live or not training.project.versions.filter(kind=training.kind).exists():
         return []
-    learned = {row["key"] for row in read_rows(run.live.snapshot.folder / "train.jsonl")}
+    learned = {row["key"] for row in read_rows(training.live.snapshot_folder / "train.jsonl")}
 
     def sample(split: str, share: float) -> list[User]:
-        unseen = (user for user in _users(run.snapshot, split) if user.id not in learned and _draw(user) < share)
+        unseen = (user for user in _users(training.snapshot, split) if user.id not in learned and _draw(user) < share)
         return heapq.nsmallest(MOST_TO_COMPARE, unseen, _draw)
 
     users = sample("dev", 1) or sample("train", SHARE_HELD_OUT)

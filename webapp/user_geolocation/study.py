@@ -24,11 +24,11 @@ MOST_ENTITIES = 20_000  # kept for the explorer, commonest first
 def start(project: Project) -> Job:
     if not project.posters.exists():
         raise SituateError("There are no posts to study. Import posts of users with known homes first.")
-    return active(project).first() or control.start(project, "Tag posts and study entities", f"{__name__}.tag")
+    return active(project).first() or control.start(project, "Tag posts and study entities", "study_entities")
 
 
 def active(project: Project) -> QuerySet[Job]:
-    return control.listed(project).filter(handler__startswith=f"{__name__}.", state__in=Job.ACTIVE)
+    return control.listed(project).filter(name__in=["study_entities", "study_entities_finish"], state__in=Job.ACTIVE)
 
 
 def latest(project: Project) -> Study | None:
@@ -51,7 +51,7 @@ def discard(project: Project) -> None:
 def tag(job: Job, progress: Progress) -> Parts:
     tagger = tagging.live_tagger(job.project)
     parts = list(tagging.parts(job.project, tagger))
-    return Parts(f"{tagging.__name__}.tag_part", parts, f"{__name__}.measure", {"tagger": tagger})
+    return Parts("study_entities_part", parts, "study_entities_finish", {"tagger": tagger})
 
 
 def measure(job: Job, progress: Progress, tagger: str) -> Callable[[], Result] | Parts:

@@ -47,12 +47,12 @@ class Tagging(Purpose):
             counts[f"Posts in {split}"] = write_rows(folder / f"{split}.jsonl", rows)
         return dict(reversed(counts.items()))
 
-    def train(self, run: Training, progress: Progress) -> Trained:
+    def train(self, training: Training, progress: Progress) -> Trained:
         from modeling.entities.tagger import Tagger
 
-        train, dev, test = (_posts(run.snapshot / f"{split}.jsonl") for split in ENTITY_SPLITS)
-        tagger = Tagger.fit(train, dev, TaggerSettings(**run.options), portion(progress, 0, 0.9))
-        tagger.save(run.model)
+        train, dev, test = (_posts(training.snapshot / f"{split}.jsonl") for split in ENTITY_SPLITS)
+        tagger = Tagger.fit(train, dev, TaggerSettings(**training.options), portion(progress, 0, 0.9))
+        tagger.save(training.model)
         answers = tagger.ranges([post.words for post in test], portion(progress, 0.9, 1))
         card = {
             "settings": asdict(tagger.settings),
@@ -64,7 +64,7 @@ class Tagging(Purpose):
             {"number": number, "words": post.words, "gold": post.entities, "answer": answer}
             for number, (post, answer) in enumerate(zip(test, answers, strict=True))
         ]
-        return Trained(card, results, _contest(run, tagger, dev))
+        return Trained(card, results, _contest(training, tagger, dev))
 
     def summarise(self, results: Sequence[Row]) -> Summary:
         return entity_scores(*([set(map(tuple, row[side])) for row in results] for side in ("answer", "gold")))
@@ -92,12 +92,12 @@ def _score(row: Row) -> Score:
     return post_score(set(map(tuple, row["answer"])), set(map(tuple, row["gold"])))
 
 
-def _contest(run: Training, tagger: Tagger, dev: list[LabelledPost]) -> Contest | None:
+def _contest(training: Training, tagger: Tagger, dev: list[LabelledPost]) -> Contest | None:
     from modeling.entities.tagger import Tagger, divide_dev
 
-    if not run.live or not isinstance(live := tagger_of(run.live.key), Tagger):
+    if not training.live or not isinstance(live := tagger_of(training.live.key), Tagger):
         return None
-    folder = run.live.snapshot.folder
+    folder = training.live.snapshot_folder
     learned = {
         tuple(post.words) for post in _posts(folder / "train.jsonl") + divide_dev(_posts(folder / "dev.jsonl"))[1]
     }

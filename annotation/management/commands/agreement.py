@@ -7,9 +7,9 @@ from rich.table import Column as TerminalColumn
 from rich.table import Table as TerminalTable
 
 from annotation.commands import SituateCommand
+from annotation.comparisons import against_gold
 from annotation.projects import project_named
 from annotation.quality import report, tables
-from annotation.quality.comparisons import against_gold
 from annotation.quality.pairs import between_annotators
 from annotation.quality.warnings import warnings_of
 from modeling.tables import Table

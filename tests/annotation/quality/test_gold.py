@@ -1,6 +1,6 @@
+from annotation.comparisons import against_gold
 from annotation.labels import decide
 from annotation.models import Assignment
-from annotation.quality.comparisons import against_gold
 from tests import making
 from tests.annotation.quality.cases import RIGHT, SAID, UNSURE, WRONG, gold, sentences
 

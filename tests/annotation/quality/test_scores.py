@@ -9,11 +9,11 @@ from html import unescape
 import pytest
 from django.core.management import call_command
 
+from annotation.comparisons import GoldComparison, against_gold, scores_on
 from annotation.gold import make_gold
 from annotation.importing import import_labels
 from annotation.models import Answer
 from annotation.quality import comparisons, report
-from annotation.quality.comparisons import GoldComparison, against_gold, scores_on
 from annotation.quality.sources import weak_sources
 from annotation.quality.warnings import warnings_of
 from modeling.scores import Score

@@ -3,8 +3,8 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from annotation.projects import set_paused
-from annotation.quality.warnings import after_check, rolling_score, warnings_of
+from annotation.quality.warnings import warnings_of
+from annotation.queue.checks import after_check, rolling_score, set_paused
 from tests import making
 from tests.annotation.quality.cases import HALF, NOWHERE, RIGHT, UNSURE, WRONG, gold, sentences
 

@@ -14,6 +14,7 @@ from annotation.events import EventLabel
 from annotation.gold import set_gold
 from annotation.labels import lock_sentences
 from annotation.models import Answer, Assignment, Seat, Task
+from annotation.queue.checks import set_paused
 from annotation.queue.tasks import lock_queue, put_first, recount
 from modeling.errors import SituateError
 from modeling.spans import Span
@@ -137,7 +138,7 @@ def test_a_removed_members_answers_stay_and_their_lease_is_freed(project, ann, b
 def test_a_paused_member_gets_nothing_and_loses_nothing(project, ann):
     sentences(project, 3)
     task = ann.next()
-    projects.set_paused(ann.member, True)
+    set_paused(ann.member, True)
     assert ann.answer(task)["idle"] == "paused"
     assert ann.member.answers.count() == 1
 
@@ -194,7 +195,7 @@ def test_someone_far_ahead_searches_from_where_they_are(project, ann, bob):
     made = sentences(project, 30)
     ann.work(most=20)
     bob.next()
-    projects.set_paused(bob.member, True)
+    set_paused(bob.member, True)
     assert Seat.objects.get(member=ann.member).cursor == made[20].pk
 
 

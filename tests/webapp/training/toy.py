@@ -25,12 +25,12 @@ class Toy(Purpose):
         write_rows(folder / "test.jsonl", [{"user": user} for user in TRUTH])
         return {"Users": write_rows(folder / "train.jsonl", [{"user": "cy"}, {"user": "di"}])}
 
-    def train(self, run, progress):
-        guess = run.options.get("seed", 0)
-        (run.model / "guess.txt").write_text(str(guess))
+    def train(self, training, progress):
+        guess = training.options.get("seed", 0)
+        (training.model / "guess.txt").write_text(str(guess))
         progress("Saved")
-        has_dev = run.live and run.options.get("dev", True)
-        contest = Contest(run.live.card["guess"], guess, 5) if has_dev else None
+        has_dev = training.live and training.options.get("dev", True)
+        contest = Contest(training.live.card["guess"], guess, 5) if has_dev else None
         return Trained({"guess": guess}, [{"user": user, "error": guess + at} for user, at in TRUTH.items()], contest)
 
     def summarise(self, results):

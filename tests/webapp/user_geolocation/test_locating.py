@@ -80,7 +80,7 @@ def test_a_retrained_locator_is_compared_on_users_that_neither_learned_from(proj
 def test_each_post_is_tagged_once(project, run_jobs, monkeypatch):
     def tag_pending():
         parts = list(tagging.parts(project, tagging.STAND_IN))
-        jobs = [control.start(project, "Tag", "webapp.user_geolocation.tagging.tag_part", **part) for part in parts]
+        jobs = [control.start(project, "Tag", "study_entities_part", **part) for part in parts]
         run_jobs()
         return [project.jobs.get(pk=job.pk).result["posts"] for job in jobs]
 

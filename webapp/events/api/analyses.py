@@ -7,11 +7,11 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.access import ProjectAPIView
+from annotation.access import LeadView, ProjectAPIView, ReviewerView
 from annotation.importing.options import DATE_ORDERS, read_options
 from annotation.validation import checked
 from webapp.events import nearby, runs, sampling
-from webapp.events.api.shared import ExtractedEventSerializer, LeadView, ReviewerView
+from webapp.events.api.shared import ExtractedEventSerializer
 from webapp.events.fields import EventSampleDrawSerializer, NearnessQuestionSerializer
 from webapp.events.models import PointTable, Sample, SampleItem
 from webapp.events.selection import Selection

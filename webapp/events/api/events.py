@@ -9,11 +9,11 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.access import ProjectAPIView
+from annotation.access import LeadView, ProjectAPIView, ReviewerView
 from annotation.responses import CONTENT_TYPES
 from annotation.validation import checked
 from webapp.events import codebook, drawing, exports, labelling, runs
-from webapp.events.api.shared import ExtractedEventSerializer, LeadView, PagingSerializer, ReviewerView, page_of, text
+from webapp.events.api.shared import ExtractedEventSerializer, PagingSerializer, page_of, text
 from webapp.events.fields import (
     EventFilterSerializer,
     EventListFilterSerializer,

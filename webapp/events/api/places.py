@@ -3,23 +3,17 @@ from typing import Any
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.access import ProjectAPIView
-from annotation.importing.options import read_options
+from annotation.access import ReviewerView
 from annotation.validation import checked
-from modeling.places.gazetteer import MAX_NAME_CHARACTERS
-from modeling.places.importing import list_imports
-from webapp.events import corrections, gazetteer, runs
-from webapp.events.api.shared import LeadView, PagingSerializer, ReviewerView, page_of, text
+from webapp.events import corrections, runs
+from webapp.events.api.shared import PagingSerializer, page_of
 from webapp.events.fields import PlaceCorrectionSerializer, PlaceNameFilterSerializer
 from webapp.events.geocoding import Geocoder, read_request
 from webapp.events.models import Correction
 from webapp.events.selection import place_names, with_places
-from webapp.importing.api import FileSerializer
-from webapp.jobs.api import JobSerializer, accepted
 
 MOST_NAMES = 500
 
@@ -30,19 +24,6 @@ class PlaceNameSerializer(serializers.Serializer[Any]):
     place = serializers.CharField(source="location.label", allow_null=True)
     place_id = serializers.CharField(source="location.place.id", allow_null=True)
     confidence = serializers.FloatField(source="sureness", allow_null=True, help_text="The mean.")
-
-
-class PlaceSearchSerializer(serializers.Serializer[Any]):
-    q = serializers.CharField(max_length=MAX_NAME_CHARACTERS, help_text="Such as Paris, Texas.")
-
-
-class PlaceCandidateSerializer(serializers.Serializer[Any]):
-    id = text()
-    label = text()  # type: ignore[assignment]
-    lat = serializers.FloatField()
-    lon = serializers.FloatField()
-    precision = text()
-    population = serializers.IntegerField()
 
 
 class StoredCorrectionSerializer(serializers.ModelSerializer[Correction]):
@@ -68,18 +49,6 @@ class GeocodedSerializer(serializers.Serializer[Any]):
     )
 
 
-class FocusCountriesSerializer(serializers.Serializer[Any]):
-    countries = serializers.ListField(child=serializers.CharField(max_length=100), max_length=300)
-
-
-class PlaceImportSerializer(serializers.Serializer[Any]):
-    id = text()
-    name = text()
-    kind = text()
-    places = serializers.IntegerField()
-    imported_at = serializers.DateTimeField()
-
-
 @extend_schema(tags=["places"])
 class PlaceNameList(ReviewerView):
     @extend_schema(parameters=[PlaceNameFilterSerializer, PagingSerializer], responses=PlaceNameSerializer(many=True))
@@ -88,14 +57,6 @@ class PlaceNameList(ReviewerView):
         run = runs.required_run(self.project)
         names = place_names(run, **checked(PlaceNameFilterSerializer, request.query_params))
         return Response(PlaceNameSerializer(with_places(run, names[page_of(request.query_params)]), many=True).data)
-
-
-@extend_schema(tags=["places"])
-class PlaceSearch(ReviewerView):
-    @extend_schema(parameters=[PlaceSearchSerializer], responses=PlaceCandidateSerializer(many=True))
-    def get(self, request: Request) -> Response:
-        """Candidates for a name."""
-        return Response(gazetteer.candidates(self.project, checked(PlaceSearchSerializer, request.query_params)["q"]))
 
 
 @extend_schema(tags=["places"])
@@ -128,42 +89,4 @@ class CorrectionDetail(ReviewerView):
     def delete(self, request: Request, pk: int) -> Response:
         """Withdraw a correction."""
         corrections.withdraw(get_object_or_404(self.project.corrections, pk=pk))
-        return Response(status=204)
-
-
-@extend_schema(tags=["places"], request=FocusCountriesSerializer, responses=FocusCountriesSerializer)
-class FocusCountries(LeadView):
-    def get(self, request: Request) -> Response:
-        """The countries whose places the resolver prefers."""
-        return Response({"countries": self.project.focus_countries})
-
-    def put(self, request: Request) -> Response:
-        """Set them, by ISO code or name."""
-        gazetteer.set_focus(self.project, checked(FocusCountriesSerializer, request.data)["countries"])
-        return self.get(request)
-
-
-@extend_schema(tags=["places"])
-class PlaceImports(LeadView):
-    parser_classes = [MultiPartParser]
-
-    @extend_schema(responses=PlaceImportSerializer(many=True))
-    def get(self, request: Request) -> Response:
-        """What was added to the built-in places. All projects share it."""
-        return Response([each._asdict() for each in list_imports(gazetteer.folder())])
-
-    @extend_schema(request=FileSerializer, responses={202: JobSerializer})
-    def post(self, request: Request) -> Response:
-        """Add a GeoNames dump or a table of places. For administrators."""
-        gazetteer.check_administrator(self.member)
-        given = checked(FileSerializer, request.data)
-        return accepted(gazetteer.start_import(self.member, given["file"], read_options(given)))
-
-
-@extend_schema(tags=["places"])
-class PlaceImportDetail(ProjectAPIView):
-    @extend_schema(responses={204: None})
-    def delete(self, request: Request, import_id: str) -> Response:
-        """Remove an import. For administrators."""
-        gazetteer.remove_import(self.member, import_id)
         return Response(status=204)

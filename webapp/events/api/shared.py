@@ -2,19 +2,7 @@ from typing import Any
 
 from rest_framework import serializers
 
-from annotation.access import ProjectAPIView
-from annotation.models import Role
 from annotation.validation import checked
-
-
-class ReviewerView(ProjectAPIView):
-    role = Role.REVIEWER
-
-
-class LeadView(ProjectAPIView):
-    """Reviewers may look, and leads may change."""
-
-    read_role = Role.REVIEWER
 
 
 class PagingSerializer(serializers.Serializer[Any]):

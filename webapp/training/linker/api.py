@@ -166,5 +166,4 @@ class Trial(ProjectAPIView):
 class SentenceLinking(ProjectAPIView):
     def post(self, request: Request) -> Response:
         """The places of the given verbs, by the live linker. For more than 500 sentences, use the `link` command."""
-        handler = "webapp.training.linker.asking.link_sentences"
-        return Response(control.ask(self.project, handler, **checked(LinkingSerializer, request.data)))
+        return Response(control.ask(self.project, "link", **checked(LinkingSerializer, request.data)))

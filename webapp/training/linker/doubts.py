@@ -8,7 +8,6 @@ from annotation.events import EventLabel
 from annotation.models import Flag, Project, Resolution
 from annotation.models.texts import digest
 from modeling.spans import Span
-from webapp.training.models import ModelVersion
 
 if TYPE_CHECKING:
     from modeling.linking.noise import Suspect
@@ -17,13 +16,12 @@ MOST = 500  # a day's reviewing; the next training brings more
 UNREVIEWED = (Resolution.State.SINGLE, Resolution.State.UNANIMOUS)
 
 
-def replace_flags(version: ModelVersion, suspects: Sequence[Suspect]) -> None:
+def replace_flags(project: Project, version_label: str, suspects: Sequence[Suspect]) -> None:
     """One flag for each sentence, in place of the open ones that the last training left. `suspects` is worst first."""
-    project = version.project
     project.flags.filter(member=None, is_open=True).delete()
     flags: dict[int, Flag] = {}
     for sentence_id, (example, suggestion, suspicion) in islice(_still_open(project, suspects), MOST):
-        note = f"Training {version.label} cast doubt on this label."
+        note = f"Training {version_label} cast doubt on this label."
         flag = flags.setdefault(sentence_id, Flag(project=project, sentence_id=sentence_id, note=note, doubt=suspicion))
         flag.proposal.append(EventLabel.at(example.verb, suggestion.locations).to_json())
     Flag.objects.bulk_create(flags.values())

@@ -3,14 +3,13 @@
 import shutil
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from annotation.models import Project
 from modeling.errors import SituateError
 from modeling.linking.examples import sentence_hash, write_examples
-from modeling.linking.settings import PRESETS, TITLES, Settings
+from modeling.linking.settings import TITLES, settings_for
 from modeling.progress import Progress
 from modeling.scores import METRICS, intervals, paired_intervals, total
 from modeling.spans import covered
@@ -20,12 +19,6 @@ from webapp.jobs.models import Job
 from webapp.training.linker import data, rescoring, retraining
 from webapp.training.linker.items import item_key, score_of
 from webapp.training.purposes import Metric, Purpose, Row, Summary, Trained, Training
-
-
-def settings_for(kind: str, options: Mapping[str, Any]) -> Settings:
-    if "encoder" in options and kind != "encoder":
-        raise SituateError(f"Only the encoder model takes an encoder. Leave it out for {kind}.")
-    return replace(PRESETS[kind], **options)
 
 
 class Linking(Purpose):
@@ -58,10 +51,10 @@ class Linking(Purpose):
             "Left out: unsettled or no event": project.resolutions.count() - data.settled(project).count(),
         }
 
-    def train(self, run: Training, progress: Progress) -> Trained:
+    def train(self, training: Training, progress: Progress) -> Trained:
         from webapp.training.linker.work import train_linker
 
-        return train_linker(run, progress)
+        return train_linker(training, progress)
 
     def summarise(self, results: Sequence[Row]) -> Summary:
         scores = list(map(score_of, results))

@@ -20,7 +20,7 @@ from webapp.training.live import linker_of
 from webapp.training.models import RESULTS, ModelVersion
 from webapp.training.versions import lock_versions
 
-HANDLER = "webapp.training.linker.rescoring.scoring_job"
+JOB = "score"
 
 
 def start_scoring(project: Project) -> Job:
@@ -28,11 +28,11 @@ def start_scoring(project: Project) -> Job:
         raise SituateError("There is no version to score. Train one first.")
     if obstacle := data.obstacle_to_testing(project):
         raise SituateError(obstacle)
-    return control.start(project, "Scoring on the current test set", HANDLER)
+    return control.start(project, "Scoring on the current test set", JOB)
 
 
 def scorings(project: Project) -> QuerySet[Job]:
-    return project.jobs.filter(handler=HANDLER)
+    return project.jobs.filter(name=JOB)
 
 
 def scoring_job(job: Job, progress: Progress) -> Outcome:

@@ -5,8 +5,8 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from annotation.comparisons import scores_on
 from annotation.models import GoldItem, Project
-from annotation.quality.comparisons import scores_on
 from modeling.linking.published import CITATION, TABLE_1
 from modeling.linking.settings import TITLES
 from modeling.scores import Score, intervals, total

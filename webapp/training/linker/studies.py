@@ -21,7 +21,7 @@ from webapp.training.models import Study
 from webapp.training.purposes import purposes
 from webapp.training.tables import INTERVALS, metric_cells, metric_columns
 
-HANDLER = "webapp.training.linker.experiments.study_job"
+JOB = "run_experiment"
 SHARES = {
     "no_location": "Events with no location",
     "one_location": "Events with one location",
@@ -52,7 +52,7 @@ class Experiment(NamedTuple):
 def start_study(project: Project, name: str, epochs: int | None = None) -> Job:
     if obstacle := obstacle_to(project, name):
         raise SituateError(obstacle)
-    return control.start(project, EXPERIMENTS[name].title, HANDLER, name=name, epochs=epochs)
+    return control.start(project, EXPERIMENTS[name].title, JOB, name=name, epochs=epochs)
 
 
 def obstacle_to(project: Project, name: str) -> str:
@@ -65,7 +65,7 @@ def obstacle_to(project: Project, name: str) -> str:
 
 
 def study_jobs(project: Project, name: str) -> QuerySet[Job]:
-    return project.jobs.filter(handler=HANDLER, arguments__name=name)
+    return project.jobs.filter(name=JOB, arguments__name=name)
 
 
 def findings(study: Study) -> Findings:

@@ -23,7 +23,7 @@ from webapp.training.purposes import purposes
 from webapp.training.runs import trainings
 from webapp.training.views import version_or_404
 
-TRY = "webapp.training.linker.asking.try_sentence"
+TRY = "try_sentence"
 EXAMPLE = "After troops withdrew from Gao, rebels shelled a market in Kidal and promised more attacks."
 
 

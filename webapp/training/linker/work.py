@@ -5,36 +5,34 @@ from dataclasses import asdict
 from pathlib import Path
 
 from modeling import text
-from modeling.linking import training
 from modeling.linking.baselines import NearestPlace
 from modeling.linking.cards import STARTER, Card
 from modeling.linking.examples import Example, read_examples
 from modeling.linking.linker import Linker, questions
 from modeling.linking.predictions import score
-from modeling.linking.settings import PRESETS, starts_from_starter
+from modeling.linking.settings import PRESETS, settings_for, starts_from_starter
+from modeling.linking.training import train
 from modeling.progress import Progress, portion
 from webapp.training.linker import data, doubts, retraining
 from webapp.training.linker.items import digest_of, key_of
-from webapp.training.linker.purpose import settings_for
 from webapp.training.live import linker_of
-from webapp.training.models import ModelVersion
-from webapp.training.purposes import Contest, Row, Trained, Training
+from webapp.training.purposes import Contest, Rival, Row, Trained, Training
 
 
-def train_linker(run: Training, progress: Progress) -> Trained:
-    train, dev, test = (list(read_examples(run.snapshot / f"{name}.jsonl")) for name in ("train", "dev", "test"))
-    settings, cache = settings_for(run.kind, run.options), data.parse_cache(run.project)
+def train_linker(training: Training, progress: Progress) -> Trained:
+    lessons, dev, test = (list(read_examples(training.snapshot / f"{name}.jsonl")) for name in ("train", "dev", "test"))
+    settings, cache = settings_for(training.kind, training.options), data.parse_cache(training.project)
     facts = {
-        "last_answer_id": retraining.counted_up_to(run.project),
+        "last_answer_id": retraining.counted_up_to(training.project),
         "test_digest": digest_of(map(key_of, test)),
-        "model_labelled": data.gold_is_model_labelled(run.project),
+        "model_labelled": data.gold_is_model_labelled(training.project),
     }
-    parent = _usable(None) if starts_from_starter(settings, len(train)) else None
-    linker, suspects = training.train(settings, train, dev, parent, cache, portion(progress, 0, 0.95))
-    linker.save(run.model)
+    parent = _usable(None) if starts_from_starter(settings, len(lessons)) else None
+    linker, suspects = train(settings, lessons, dev, parent, cache, portion(progress, 0, 0.95))
+    linker.save(training.model)
     card = {name: value for name, value in asdict(linker.card).items() if name not in ("learned", "calibration")}
     results = scored(linker, test, cache, _saying("Scoring test items", portion(progress, 0.95, 0.97)))
-    contest = _contest(_usable(run.live), linker, dev, cache, _saying("Comparing", portion(progress, 0.97, 1)))
+    contest = _contest(_usable(training.live), linker, dev, cache, _saying("Comparing", portion(progress, 0.97, 1)))
     notes = ["It started from the starter’s weights."] if parent else []
     if learned := len(test) - len(linker.card.unseen(test)):
         notes.append(f"{learned:,} test verbs do not count, because the starter learned from them.")
@@ -43,9 +41,9 @@ def train_linker(run: Training, progress: Progress) -> Trained:
     elif facts["model_labelled"]:
         notes.append("The test gold is model-labelled, so scores show agreement with a model, not with people.")
 
-    def publish(version: ModelVersion) -> None:
+    def publish(label: str) -> None:
         if linker.card.groups:  # the labels were screened
-            doubts.replace_flags(version, suspects)
+            doubts.replace_flags(training.project, label, suspects)
 
     return Trained(card | facts, results, contest, notes, publish)
 
@@ -87,7 +85,7 @@ def _contest(live: Linker | None, new: Linker, dev: list[Example], cache: Path, 
     return None if before is None or after is None else Contest(before, after, len(fair))
 
 
-def _usable(version: ModelVersion | None) -> Linker | None:
+def _usable(version: Rival | None) -> Linker | None:
     """That version, or the starter for None, unless it needs another spaCy pipeline than the one in use."""
     card = Card.load(version.model_folder if version else STARTER)
     return linker_of(version) if card.settings.kind == "encoder" or card.pipeline == text.pipeline_name() else None

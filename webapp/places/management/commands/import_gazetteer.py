@@ -7,7 +7,7 @@ from modeling.errors import SituateError
 from modeling.places import importing
 from modeling.places.user_files import TABLE_COLUMNS
 from modeling.progress import portion
-from webapp.events import gazetteer
+from webapp.places import gazetteer
 
 
 class Command(SituateCommand):

@@ -52,8 +52,9 @@ def check_administrator(member: Member) -> None:
 
 def start_import(member: Member, file: UploadedFile, options: ReadOptions) -> Job:
     upload = Upload.save(member.project_id, file)
-    handler = "webapp.events.gazetteer.import_upload"
-    return control.start(member.project, f"Add places from {upload.name}", handler, key=upload.key, **asdict(options))
+    return control.start(
+        member.project, f"Add places from {upload.name}", "add_places", key=upload.key, **asdict(options)
+    )
 
 
 def import_upload(job: Job, progress: Progress, key: str, **options: Any) -> Callable[[], Result]:

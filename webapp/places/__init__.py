@@ -1,0 +1,1 @@
+"""The gazetteer that all projects share, and the countries that each prefers."""
