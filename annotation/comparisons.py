@@ -52,7 +52,7 @@ class GoldComparison(NamedTuple):
     @property
     def score_by_accepting(self) -> Score:
         """What pressing Enter would have scored in place of this answer."""
-        label = self.suggested if self.was_aided else EventLabel.at(self.gold.verb, ())
+        label = self.suggested if self.was_aided else EventLabel.at(self.gold.trigger, ())
         return _score(label, self.gold) if self.score.n else Score()
 
 
@@ -96,7 +96,7 @@ def compare(answers: QuerySet[Answer]) -> Iterator[GoldComparison]:
     """In the order of the answers. Nobody is compared with gold that was made from their own answer."""
     rows = list(answers.values_list(*_FIELDS))
     gold = defaultdict(list)
-    for item in GoldItem.objects.filter(sentence__in={row[1] for row in rows}).order_by("sentence", "verb_start"):
+    for item in GoldItem.objects.filter(sentence__in={row[1] for row in rows}).order_by("sentence", "trigger_start"):
         gold[item.sentence_id].append((item, item.label))
     for pk, sentence_id, member_id, kind, created_at, source, events, suggestion in rows:
         for item, wanted in gold[sentence_id]:
@@ -141,7 +141,7 @@ def _fair_share(sizes: list[int]) -> int:
 def _label_at(events: Sequence[dict[str, Any]], gold: EventLabel) -> EventLabel | None:
     for event in events:
         start, end = event["verb"]
-        if start < gold.verb.end and gold.verb.start < end:
+        if start < gold.trigger.end and gold.trigger.start < end:
             return EventLabel.from_json(event)
     return None
 

@@ -1,11 +1,12 @@
-"""What a person says about one verb. Free of Django, so that the file formats can share it."""
+"""What a person says about one trigger. Free of Django, so that the file formats can share it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from enum import StrEnum
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 from modeling.errors import SituateError
+from modeling.events.records import Event, Mention
 from modeling.spans import Span, Tokenised, checked_span, covered
 
 
@@ -21,23 +22,35 @@ class Verdict(StrEnum):
 
 
 class EventLabel(NamedTuple):
-    verb: Span
+    """A verdict on an event, of which people mark the trigger and the places. In JSON the trigger is the `verb`."""
+
+    event: Event
     verdict: Verdict
-    locations: tuple[Span, ...] = ()
 
     @classmethod
-    def at(cls, verb: Span, locations: Iterable[Span]) -> EventLabel:
-        """An event at these locations, or with no location if there are none."""
-        places = tuple(sorted(locations))
-        return cls(verb, Verdict.LOCATED if places else Verdict.NO_LOCATION, places)
+    def at(cls, trigger: Span, locations: Iterable[Span] = (), verdict: Verdict | None = None) -> EventLabel:
+        """By default an event at these locations, or with no location if there are none."""
+        places = tuple(map(Mention, sorted(locations)))
+        return cls(Event(trigger, places), verdict or (Verdict.LOCATED if places else Verdict.NO_LOCATION))
 
     @classmethod
     def from_json(cls, value: dict[str, Any]) -> EventLabel:
         """For what Situate itself stored. Use `checked_events` for anything else."""
-        return cls(Span(*value["verb"]), Verdict(value["verdict"]), tuple(Span(*span) for span in value["locations"]))
+        return cls.at(Span(*value["verb"]), (Span(*span) for span in value["locations"]), Verdict(value["verdict"]))
+
+    @property
+    def trigger(self) -> Span:
+        return self.event.trigger
+
+    @property
+    def locations(self) -> tuple[Span, ...]:
+        return self.event.locations
+
+    def respanned(self, convert: Callable[[Span], Span]) -> EventLabel:
+        return self._replace(event=self.event.respanned(convert))
 
     def to_json(self) -> dict[str, Any]:
-        return {"verb": list(self.verb), "verdict": self.verdict.value, "locations": [*map(list, self.locations)]}
+        return {"verb": list(self.trigger), "verdict": self.verdict.value, "locations": [*map(list, self.locations)]}
 
     @property
     def meaning(self) -> tuple[Verdict, frozenset[int]]:
@@ -56,7 +69,7 @@ def without_overlaps(labels: Iterable[EventLabel]) -> tuple[EventLabel, ...]:
     """Annotators may draw one verb differently. An event wins over a dismissed verb, and then the later one."""
     kept: list[EventLabel] = []
     for label in sorted(labels, key=lambda label: label.verdict != Verdict.NOT_EVENT):
-        kept = [*(other for other in kept if not other.verb.overlaps(label.verb)), label]
+        kept = [*(other for other in kept if not other.trigger.overlaps(label.trigger)), label]
     return tuple(sorted(kept))
 
 
@@ -65,7 +78,7 @@ def checked_events(values: object, length: int, unit: str = "tokens") -> tuple[E
     if not isinstance(values, list) or not all(isinstance(value, dict) for value in values):
         raise SituateError('"events" must be a list of objects, each with a "verb" and its "locations".')
     events = sorted(_checked_event(value, length, unit) for value in values)
-    if any(first.verb.overlaps(second.verb) for first, second in pairwise(events)):
+    if any(first.trigger.overlaps(second.trigger) for first, second in pairwise(events)):
         raise SituateError("Two events have the same or overlapping verbs. Give each verb one label.")
     return tuple(events)
 

@@ -11,7 +11,7 @@ from django.db.models.functions import Cast
 from annotation.bulk import pages
 from annotation.events import EventLabel, Verdict, without_overlaps
 from annotation.formats import FileAnswer, FileDecision, FileFlag, LabelledSentence, write_labels
-from annotation.formats.records import Events
+from annotation.formats.records import Events, in_characters
 from annotation.importing.texts import document_digest
 from annotation.models import Answer, Decision, Document, Flag, GoldItem, Member, Project, Resolution, Sentence
 from annotation.models.texts import unpack_offsets
@@ -20,7 +20,7 @@ from modeling.progress import Progress, silent
 from modeling.spans import Tokenised
 
 RESOLVED = "resolved"
-_VERB_LABEL = "verb_start", "verb_end", "verdict", "locations"
+_TRIGGER_LABEL = "trigger_start", "trigger_end", "verdict", "locations"
 
 
 def export_labels(
@@ -88,19 +88,19 @@ class _Labels:
         self.members: dict[int, Member] = {}
 
     def add_gold(self) -> None:
-        for row, items in self._of(GoldItem.objects.order_by("verb_start"), "use", "made_from", *_VERB_LABEL):
-            row.gold, row.gold_use = _verb_labels(row, items), items[0].use
+        for row, items in self._of(GoldItem.objects.order_by("trigger_start"), "use", "made_from", *_TRIGGER_LABEL):
+            row.gold, row.gold_use = _trigger_labels(row, items), items[0].use
             makers = [*map(self._member, items[0].made_from)]
             row.gold_made_from = tuple(sorted(member.name for member in makers))
             row.gold_is_model = bool(makers) and all(member.is_model for member in makers)
 
     def add_resolutions(self) -> None:
-        settled = _counted().order_by("verb_start")
-        for row, items in self._of(settled, "member", *_VERB_LABEL):
+        settled = _counted().order_by("trigger_start")
+        for row, items in self._of(settled, "member", *_TRIGGER_LABEL):
             # A model's labels stay apart from people's.
             for name, is_model in ((RESOLVED, False), (f"{RESOLVED} by a model", True)):
                 if theirs := [item for item in items if self._member(item.member).is_model == is_model]:
-                    row.answers += (FileAnswer(name, without_overlaps(_verb_labels(row, theirs)), is_model),)
+                    row.answers += (FileAnswer(name, without_overlaps(_trigger_labels(row, theirs)), is_model),)
 
     def add_answers(self) -> None:
         answers_of = {}
@@ -143,12 +143,8 @@ class _Labels:
 
 
 def _events(row: LabelledSentence, stored: Iterable[dict[str, Any]]) -> Events:
-    characters = Tokenised(row.text, tuple(row.offsets or ())).characters
-    return tuple(
-        EventLabel(characters(event["verb"]), Verdict(event["verdict"]), tuple(map(characters, event["locations"])))
-        for event in stored
-    )
+    return in_characters(tuple(map(EventLabel.from_json, stored)), Tokenised(row.text, tuple(row.offsets or ())))
 
 
-def _verb_labels(row: LabelledSentence, items: Iterable[Any]) -> Events:
-    return _events(row, (item._asdict() | {"verb": (item.verb_start, item.verb_end)} for item in items))
+def _trigger_labels(row: LabelledSentence, items: Iterable[Any]) -> Events:
+    return _events(row, (item._asdict() | {"verb": (item.trigger_start, item.trigger_end)} for item in items))

@@ -75,7 +75,7 @@ def change_use(sentence_ids: Sequence[int], use: str) -> None:
 
 def counts_by_use(project: Project) -> list[dict[str, object]]:
     rows = project.gold_items.values_list("use").annotate(Count("sentence", distinct=True), Count("pk"))
-    counts = {use: {"sentences": sentences, "verbs": verbs} for use, sentences, verbs in rows}
+    counts = {use: {"sentences": sentences, "verbs": triggers} for use, sentences, triggers in rows}
     return [{"use": use, **counts.get(use, {"sentences": 0, "verbs": 0})} for use in GoldItem.Use]
 
 

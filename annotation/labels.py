@@ -4,29 +4,32 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from django.db import connection, transaction
-from django.db.models import Max, QuerySet
+from django.db.models import Max
 
 from annotation.events import EventLabel, Verdict
 from annotation.models import Answer, Decision, Member, Resolution, Sentence
-from annotation.precompiled import precompiled
 from modeling.spans import Span
 
 
+@transaction.atomic(savepoint=False)
 def store_answers(answers: Sequence[Answer]) -> None:
     """Save new answers, at most one per sentence and member, each in place of that member's earlier one."""
+    authors = {(answer.sentence_id, answer.member_id) for answer in answers}
+    sentence_ids = {sentence_id for sentence_id, _ in authors}
+    lock_sentences(sentence_ids)
+    current = Answer.objects.filter(sentence__in=sentence_ids, is_current=True).values_list("pk", "sentence", "member")
+    if replaced := [pk for pk, *author in current if tuple(author) in authors]:
+        Answer.objects.filter(pk__in=replaced).update(is_current=False)
+    add_answers(answers)
+
+
+def add_answers(answers: Sequence[Answer]) -> None:
+    """The same, for members who have no earlier one, in a transaction that has locked the sentences."""
     sentence_ids = list({answer.sentence_id for answer in answers})
-    with transaction.atomic(savepoint=False):
-        lock_sentences(sentence_ids)
-        current = {(answer.sentence_id, answer.member_id): answer for answer in _current_answers(sentence_ids)}
-        # Only a sentence with answers or decisions has resolutions, and most answers are a sentence's first.
-        decisions = _decisions(sentence_ids)
-        if current or decisions:
-            Resolution.objects.filter(sentence__in=sentence_ids).delete()
-        earlier = [current.pop((answer.sentence_id, answer.member_id), None) for answer in answers]
-        if replaced := [answer.pk for answer in earlier if answer]:
-            Answer.objects.filter(pk__in=replaced).update(is_current=False)
-        Answer.objects.bulk_create(answers)
-        Resolution.objects.bulk_create(_resolutions([*current.values(), *answers], decisions))
+    Answer.objects.bulk_create(answers)
+    # Every earlier label has a resolution, and most answers are a sentence's first.
+    had_labels, _ = Resolution.objects.filter(sentence__in=sentence_ids).delete()
+    Resolution.objects.bulk_create(_stored_resolutions(sentence_ids) if had_labels else _resolutions(answers, ()))
 
 
 def decide(
@@ -43,17 +46,17 @@ def decide(
             last_answer_id=newest if last_answer_id is None else min(newest, last_answer_id),
         )
         sentence.resolutions.all().delete()
-        Resolution.objects.bulk_create(_resolutions(_current_answers([sentence.pk]), sentence.decisions.all()))
+        Resolution.objects.bulk_create(_stored_resolutions([sentence.pk]))
         sentence.flags.filter(is_open=True).update(is_open=False)
     return decision
 
 
-def by_verb(answers: Iterable[Answer]) -> dict[tuple[int, Span], list[tuple[Answer, EventLabel]]]:
+def by_trigger(answers: Iterable[Answer]) -> dict[tuple[int, Span], list[tuple[Answer, EventLabel]]]:
     """The labels given to each (sentence, verb), oldest first: the one comparison behind agreement and review."""
     given = defaultdict(list)
     for answer in sorted(answers, key=lambda answer: answer.pk):
         for label in answer.labels:
-            given[answer.sentence_id, label.verb].append((answer, label))
+            given[answer.sentence_id, label.trigger].append((answer, label))
     return dict(given)
 
 
@@ -63,26 +66,21 @@ def lock_sentences(sentence_ids: Iterable[int]) -> None:
         list(Sentence.objects.filter(pk__in=sentence_ids).order_by("pk").select_for_update(no_key=True).values("pk"))
 
 
-@precompiled
-def _current_answers(sentence_ids: list[int]) -> QuerySet[Answer]:
-    return Answer.objects.filter(sentence__in=sentence_ids, is_current=True)
-
-
-@precompiled
-def _decisions(sentence_ids: list[int]) -> QuerySet[Decision]:
-    return Decision.objects.filter(sentence__in=sentence_ids)
+def _stored_resolutions(sentence_ids: list[int]) -> Iterator[Resolution]:
+    answers = Answer.objects.filter(sentence__in=sentence_ids, is_current=True)
+    return _resolutions(answers, Decision.objects.filter(sentence__in=sentence_ids))
 
 
 def _resolutions(answers: Iterable[Answer], decisions: Iterable[Decision]) -> Iterator[Resolution]:
-    given = by_verb(answer for answer in answers if answer.kind != Answer.Kind.PRACTICE)
+    given = by_trigger(answer for answer in answers if answer.kind != Answer.Kind.PRACTICE)
     decided = {
-        (decision.sentence_id, label.verb): (decision, label)
+        (decision.sentence_id, label.trigger): (decision, label)
         for decision in sorted(decisions, key=lambda decision: decision.pk)
         for label in decision.labels
     }
-    items, verbs = sorted(given.keys() | decided.keys()), defaultdict(list)
-    for sentence_id, verb in items:
-        verbs[sentence_id].append(verb)
+    items, triggers = sorted(given.keys() | decided.keys()), defaultdict(list)
+    for sentence_id, trigger in items:
+        triggers[sentence_id].append(trigger)
     for item in items:
         votes = given.get(item, [])
         origin: Answer | Decision
@@ -92,7 +90,9 @@ def _resolutions(answers: Iterable[Answer], decisions: Iterable[Decision]) -> It
             state = Resolution.State.LATE if late else Resolution.State.DECIDED
         else:
             origin, label = votes[0]
-            is_drawn_otherwise = sum(map(label.verb.overlaps, verbs[origin.sentence_id])) > 1  # "took", "took over"
+            is_drawn_otherwise = (
+                sum(map(label.trigger.overlaps, triggers[origin.sentence_id])) > 1
+            )  # "took", "took over"
             state = Resolution.State.DISPUTED if is_drawn_otherwise else _state([vote for _, vote in votes])
         yield Resolution(
             project_id=origin.project_id,

@@ -29,7 +29,7 @@ def generate(count: int, places: int) -> None:
     from annotation.projects import create_project
     from modeling.places.gazetteer import builtin_file
     from modeling.places.store import Store
-    from webapp.events.models import Event, Location, Passage
+    from webapp.events.models import Event, Location, Mention, Passage
 
     chance, store = random.Random(0), Store(builtin_file())
     towns = store.places([number for number, _, _ in chance.sample(store.towns(0), places)])
@@ -37,7 +37,7 @@ def generate(count: int, places: int) -> None:
     summary = {"stories": count, "types": types, "sources": sources}
     run = create_project("Large").extractions.create(is_current=True, finished_at=timezone.now(), summary=summary)
     Location.objects.bulk_create(Location.of(run.pk, town, town.name) for town in towns)
-    passages, events = [], []
+    passages, events, mentions = [], [], []
     for pk in range(1, count + 1):
         town = towns[pk // 2 % places if pk % 2 else min(int(chance.paretovariate(0.5)), places) - 1]
         text = f"Gunmen attacked {town.name}, according to a statement that local officials gave to reporters there."
@@ -45,19 +45,19 @@ def generate(count: int, places: int) -> None:
         day = date(2016, 1, 1) + timedelta(chance.randrange(1096))
         kind, confidence = chance.choice(types), chance.random()
         events.append(
-            {"run": run.pk, "passage": pk, "verb_start": 7, "verb_end": 15, "type": kind, "status": "happened"}
-            | {
-                "date": str(day),
-                "date_words": "",
-                "source": chance.choice(sources),
-                "repeat_key": hash((kind, day)) >> 8,
-            }
-            | {"name": town.name, "key": town.name.lower(), "name_start": 16, "name_end": 16 + len(town.name)}
-            | {"link_confidence": confidence, "guess": town.number, "guess_confidence": 1, "confidence": confidence}
-            | {"place": town.number, "is_corrected": False, "is_kept": True}
+            {"id": pk, "run": run.pk, "passage": pk, "trigger_start": 7, "trigger_end": 15, "type": kind}
+            | {"status": "happened", "date": str(day), "date_words": "", "actors": "[]", "targets": "[]"}
+            | {"source": chance.choice(sources), "repeat_key": hash((kind, day)) >> 8}
         )
-    insert_rows(Passage, ["id", "run", "story", "start", "text"], passages)
-    insert_rows(Event, list(events[0]), [tuple(event.values()) for event in events])
+        mentions.append(
+            {"run": run.pk, "event": pk, "name": town.name, "key": town.name.lower(), "name_start": 16}
+            | {"name_end": 16 + len(town.name), "link_confidence": confidence, "guess": town.number}
+            | {"guess_confidence": 1, "confidence": confidence, "place": town.number}
+            | {"is_corrected": False, "is_kept": True}
+        )
+    insert_rows(Passage, ["id", "run", "document_key", "start", "text"], passages)
+    for model, rows in ((Event, events), (Mention, mentions)):
+        insert_rows(model, list(rows[0]), [tuple(row.values()) for row in rows])
 
 
 def server_costs(client: Any) -> dict[str, Any]:

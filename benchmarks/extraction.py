@@ -7,6 +7,7 @@ import tempfile
 import time
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterator
+from itertools import batched
 from pathlib import Path
 from typing import Any
 
@@ -14,8 +15,8 @@ from annotation.formats import read_labels
 from benchmarks import place_corpora
 from benchmarks.data import DATA
 from benchmarks.site import Site
-from modeling.events.records import Story
 from modeling.events.types import starter_types
+from modeling.files import Document
 from modeling.places.gazetteer import Gazetteer
 from modeling.places.resolver import Resolver
 
@@ -42,13 +43,16 @@ def corpora(count: int, seed: int) -> dict[str, list[str]]:
 
 def speed(texts: list[str]) -> dict[str, Any]:
     """The three take turns, each first in one round, since whoever meets a word first pays for learning it."""
-    from modeling.events.extraction import Extractor
+    from modeling.events.pipeline import Pipeline
+    from modeling.events.rule_reader import RuleReader
     from modeling.linking.loading import starter
     from modeling.text import pipeline
 
     def extraction(*arguments: Any) -> Callable[[list[str]], int]:
-        extractor = Extractor(starter(), Resolver(Gazetteer()), *arguments)
-        return lambda some: sum(len(result.events) for result in extractor.extract(Story(0, text) for text in some))
+        extract = Pipeline(RuleReader(*arguments), starter(), Resolver(Gazetteer())).extract
+        return lambda some: sum(
+            len(p.events) for found in extract(Document("", t) for t in some) for p in found.passages
+        )
 
     systems = {
         "nlp.pipe": lambda some: len(deque(pipeline().pipe(some), maxlen=0)),
@@ -84,8 +88,6 @@ def short_stories(count: int) -> Iterator[dict[str, str]]:
 
 def extract_as_a_job(file: str) -> None:
     """In one process, as one worker would take all the parts."""
-    from itertools import batched
-
     from annotation.importing.texts import add_documents, document_digest
     from annotation.projects import create_project
     from modeling.files import read_documents

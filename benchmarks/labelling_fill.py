@@ -32,12 +32,18 @@ def fill(name: str, count: int) -> None:
                 continue
             shared = {"project": project.pk, "member": member.pk}
             answer = {"events": EVENTS, "created_at": now, "kind": "task", "is_current": True}
-            label = {"verb_start": 0, "verb_end": 1, "verdict": "no_location", "locations": "[]", "state": "single"}
+            label = {
+                "trigger_start": 0,
+                "trigger_end": 1,
+                "verdict": "no_location",
+                "locations": "[]",
+                "state": "single",
+            }
             lease = {"member": member.pk, "kind": "task", "state": "answered", "slot": 0, "practice_round": 0}
             for model, key, values in (
                 (Answer, "sentence", shared | answer),
                 (Resolution, "sentence", shared | label),
-                (Assignment, "task", lease | {"verbs": "[]"}),
+                (Assignment, "task", lease | {"triggers": "[]"}),
             ):
                 insert_rows(model, [key, *values], [(pk, *values.values()) for pk in pks])
             Task.objects.filter(pk__gte=pks[0], pk__lte=pks[-1]).update(free_slots=1)

@@ -57,22 +57,22 @@ class Typist:
             self.page.wait_for_timeout(100)
 
     def label(self, task: Json, gold: tuple[EventLabel, ...]) -> None:
-        suggested = {label.verb: label for label in map(EventLabel.from_json, task["suggestion"] or ())}
+        suggested = {label.trigger: label for label in map(EventLabel.from_json, task["suggestion"] or ())}
         places = sorted(
             {*(Span(*span) for span in task["places"]), *(s for e in suggested.values() for s in e.locations)}
         )
         for label in gold:
-            if label.verb not in suggested or suggested[label.verb].meaning != label.meaning:
-                self._choose_verb(label.verb, list(label.verb) in task["verbs"])
+            if label.trigger not in suggested or suggested[label.trigger].meaning != label.meaning:
+                self._choose_verb(label.trigger, list(label.trigger) in task["verbs"])
                 self._set_places(label.locations, places)
         self._press("Enter")
 
-    def _choose_verb(self, verb: Span, is_offered: bool) -> None:
+    def _choose_verb(self, trigger: Span, is_offered: bool) -> None:
         if not is_offered:
             self._press("v")
-            self._pick(verb, "v")
-        elif not self.page.locator(f"[data-token='{verb.start}'].is-verb.is-active").count():
-            number = int(self._signs(verb.start, "number-sign")[0])
+            self._pick(trigger, "v")
+        elif not self.page.locator(f"[data-token='{trigger.start}'].is-verb.is-active").count():
+            number = int(self._signs(trigger.start, "number-sign")[0])
             self._press(*([str(number % 10)] if number <= 10 else ["0", *["ArrowDown"] * (number - 10)]))
 
     def _set_places(self, wanted: tuple[Span, ...], places: list[Span]) -> None:
@@ -171,7 +171,7 @@ def main() -> None:
 
 def _meanings(item: LabelledSentence) -> set[object]:
     assert item.tokenised
-    return {(label.verb, label.meaning) for label in in_tokens(item.gold or item.answers[0].events, item.tokenised)}
+    return {(label.trigger, label.meaning) for label in in_tokens(item.gold or item.answers[0].events, item.tokenised)}
 
 
 if __name__ == "__main__":

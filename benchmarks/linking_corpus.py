@@ -36,13 +36,15 @@ def load_corpus() -> Corpus:
             continue
         given: dict[Span, list[Example]] = {}
         for answer in item.answers:
-            for verb, _, locations in in_tokens(answer.events, sentence):
-                example = Example(sentence, verb, locations, answer.annotator, item.source, item.story)
-                given.setdefault(verb, []).append(example)
+            for label in in_tokens(answer.events, sentence):
+                trigger, locations = label.trigger, label.locations
+                example = Example(sentence, trigger, locations, answer.annotator, item.source, item.story)
+                given.setdefault(trigger, []).append(example)
         resolved += [same[0] for same in given.values() if len({covered(each.locations) for each in same}) == 1]
-        for verb, _, locations in in_tokens(item.gold, sentence):
-            gold.append(Example(sentence, verb, locations, "gold", item.source, item.story))
-            against_gold += [(example, gold[-1]) for example in given.get(verb, ())]
+        for label in in_tokens(item.gold, sentence):
+            trigger, locations = label.trigger, label.locations
+            gold.append(Example(sentence, trigger, locations, "gold", item.source, item.story))
+            against_gold += [(example, gold[-1]) for example in given.get(trigger, ())]
     parts = split(resolved, [example.sentence.text for example in gold])
     return Corpus(parts.train, parts.dev, gold, against_gold)
 

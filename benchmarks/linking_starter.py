@@ -45,12 +45,12 @@ def unlabelled(corpus: Corpus, pupil: Linker) -> list[Example]:
     news = [sentence for sentence in news if len(sentence) <= LONGEST and sentence.text not in held_out]
     sentences = list(dict.fromkeys([example.sentence for example in corpus.train] + news))
     flagged = pupil.card.flagged
-    labelled = {(each.sentence, each.verb) for each in corpus.train if each.locations or each.group not in flagged}
+    labelled = {(each.sentence, each.trigger) for each in corpus.train if each.locations or each.group not in flagged}
     return [
-        Example(sentence, verb, ())
+        Example(sentence, trigger, ())
         for sentence, parse in zip(sentences, parse_all(sentences, PARSES), strict=True)
         for token in parse["is_event"].nonzero()[0].tolist()
-        if (sentence, verb := Span(token, token + 1)) not in labelled
+        if (sentence, trigger := Span(token, token + 1)) not in labelled
     ]
 
 

@@ -1,7 +1,6 @@
 """Fits the resolver's weights to the development halves: `python -m benchmarks.places --fit`."""
 
 import json
-import math
 import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -11,7 +10,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
-from sklearn.linear_model import LogisticRegression
 
 from benchmarks.place_corpora import RIGHT_WITHIN_KM, PlacedDocument, Toponym, stories
 from benchmarks.place_generation import Generator
@@ -19,8 +17,17 @@ from modeling.distance import kilometres
 from modeling.places.candidates import Candidates
 from modeling.places.evidence import NAME_EVIDENCE
 from modeling.places.gazetteer import Gazetteer
-from modeling.places.ranker import CONTEXT_EVIDENCE, ROUNDS, WEIGHTS_FILE, CandidateTable, Floats, Weights
+from modeling.places.ranker import (
+    CONFIDENCE_EDGE,
+    CONTEXT_EVIDENCE,
+    ROUNDS,
+    WEIGHTS_FILE,
+    CandidateTable,
+    Floats,
+    Weights,
+)
 from modeling.places.resolver import Resolved, Resolver, choose
+from modeling.platt import fitted_line
 
 FOLDS = 4
 # What a user or a text states outright must win, however rarely the corpora put it to the test.
@@ -175,9 +182,8 @@ def _outcomes(example: PlaceExample, rounds: list[Floats]) -> Iterator[PlaceOutc
 
 def _calibration(outcomes: list[PlaceOutcome]) -> list[float]:
     answered = [(each.result.confidence, each.is_right) for each in outcomes if each.result and "," not in each.setting]
-    log_odds = [[math.log(chance / (1 - chance))] for chance, _ in answered]
-    model = LogisticRegression().fit(log_odds, [is_right for _, is_right in answered])
-    return [round(float(model.coef_[0, 0]), 3), round(float(model.intercept_[0]), 3)]
+    chances, right = zip(*answered, strict=True)
+    return [round(value, 3) for value in fitted_line(chances, right, CONFIDENCE_EDGE)]
 
 
 def _calibrated(result: Resolved, calibration: Sequence[float]) -> Resolved:

@@ -28,7 +28,7 @@ OFFSETS = pack_offsets(tuple(edge for word in re.finditer(r"\S+", TEXT.format(0)
 RIGHT, WRONG = (EventLabel.at(Span(1, 2), [place]) for place in (Span(2, 3), Span(4, 5)))
 ANNOTATORS = 8
 GOLD_SENTENCES = 2_000
-_VERB = ["project", "sentence", "verb_start", "verb_end", "verdict", "locations"]
+_VERB = ["project", "sentence", "trigger_start", "trigger_end", "verdict", "locations"]
 FIELDS: dict[type[Model], list[str]] = {
     Sentence: ["project", "id", "text", "offsets", "digest", "source", "story", "start"],
     Task: ["project", "sentence", "priority", "slots", "free_slots"],
@@ -45,7 +45,7 @@ def generate(size: int) -> Project:
     members = [project.members.create(name=f"annotator {number}").pk for number in range(ANNOTATORS)]
     rng, now = random.Random(0), timezone.now()
     events = {label: orjson.dumps([label.to_json()]).decode() for label in (RIGHT, WRONG)}
-    verb = {label: (*label.verb, "located", str(label.to_json()["locations"])) for label in (RIGHT, WRONG)}
+    trigger = {label: (*label.trigger, "located", str(label.to_json()["locations"])) for label in (RIGHT, WRONG)}
     for batch in batched(range(1, size + 1), 20_000):
         rows: dict[type[Model], list[tuple[Any, ...]]] = defaultdict(list)
         at = connection.ops.adapt_datetimefield_value(now - timedelta(seconds=3 * (size - batch[-1])))
@@ -61,9 +61,9 @@ def generate(size: int) -> Project:
             if given:
                 member, label = next(iter(given.items()))
                 state = "single" if count == 1 else "unanimous" if len(set(given.values())) == 1 else "disputed"
-                rows[Resolution].append((project.pk, pk, *verb[label], state, member))
+                rows[Resolution].append((project.pk, pk, *trigger[label], state, member))
             if is_gold:
-                rows[GoldItem].append((project.pk, pk, *verb[RIGHT], "check", "[]"))
+                rows[GoldItem].append((project.pk, pk, *trigger[RIGHT], "check", "[]"))
             elif given and rng.random() < 0.005:
                 rows[Flag].append((project.pk, pk, "", rng.random(), events[WRONG], True, at))
         with transaction.atomic():

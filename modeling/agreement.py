@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Hashable, Mapping
-from math import exp, lgamma
 
 
 def cohen_kappa[Value: Hashable](units: Mapping[tuple[Value, Value], int]) -> float | None:
@@ -31,19 +30,5 @@ def krippendorff_alpha[Value: Hashable](units: Mapping[tuple[Value, ...], int]) 
     return 1 - (totals.total() - 1) * differing / by_chance if by_chance else None
 
 
-def chance_of_as_many(errors: int, size: int, other_errors: int, other_size: int) -> float:
-    """Fisher's one-sided exact test: the chance that a group gets this many of the errors, if groups are alike."""
-    all_errors = errors + other_errors
-    ways = _log_choose(size + other_size, all_errors)
-    return sum(
-        exp(_log_choose(size, count) + _log_choose(other_size, all_errors - count) - ways)
-        for count in range(errors, min(size, all_errors) + 1)
-    )
-
-
 def _differing_pairs[Value: Hashable](values: Counter[Value]) -> int:
     return values.total() ** 2 - sum(count**2 for count in values.values())
-
-
-def _log_choose(size: int, count: int) -> float:
-    return lgamma(size + 1) - lgamma(count + 1) - lgamma(size - count + 1)

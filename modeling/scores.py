@@ -73,6 +73,13 @@ def paired_intervals(items: Mapping[tuple[Score, Score], int], seed: int = 0) ->
     return {metric: _middle(second[metric] - first[metric]) for metric in METRICS}
 
 
+def wilson_interval(right: int, judged: int) -> Interval | None:
+    """95%. Unlike a bootstrap, it does not claim certainty when a small sample holds no mistake."""
+    from scipy.stats import binomtest  # most of a second to import
+
+    return Interval(*map(float, binomtest(right, judged).proportion_ci(method="wilson"))) if judged else None
+
+
 def _ratio(part: int, whole: int) -> float | None:
     return part / whole if whole else None
 

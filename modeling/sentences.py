@@ -65,6 +65,11 @@ def split_sentences(text: str) -> list[Span]:
     return spans
 
 
+def unsplit(text: str) -> list[Span]:
+    """In place of `split_sentences`, for text that is known to be one."""
+    return [Span(0, len(text))]
+
+
 def _add(spans: list[Span], text: str, start: int, end: int) -> None:
     if bare := text[start:end].lstrip():
         start = end - len(bare)

@@ -11,12 +11,13 @@ import spacy
 from spacy.language import Language
 from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc, Token
+from spacy.vocab import Vocab
 
 from modeling.downloads import spacy_pipeline
 from modeling.errors import SituateError
 from modeling.spans import Span, Tokenised
 
-__all__ = ["Doc", "Token", "event_verbs", "named_places", "parse", "pipeline", "pipeline_name", "tokenise"]
+__all__ = ["Doc", "Token"]  # for annotations; the rest is defined here
 
 PLACE_LABELS = frozenset({"GPE", "LOC", "FAC"})
 WORDS_REMEMBERED = 30_000
@@ -54,8 +55,9 @@ def parse(sentences: Iterable[Tokenised], without: Collection[str] = ()) -> Iter
 
 
 def add_entities(docs: Sequence[Doc]) -> None:
-    """Finish Docs that were parsed without "ner", which takes half of the time."""
-    deque(pipeline().get_pipe("ner").pipe(docs, batch_size=64), maxlen=0)  # type: ignore[attr-defined]
+    """Finish those Docs that were parsed without "ner", which takes half of the time."""
+    nlp, bare = pipeline(), [doc for doc in docs if not doc.has_annotation("ENT_IOB")]
+    deque(nlp.pipe(bare, batch_size=64, disable=[name for name in nlp.pipe_names if name != "ner"]), maxlen=0)
 
 
 def forgetting_rare_words() -> AbstractContextManager[object]:
@@ -64,26 +66,10 @@ def forgetting_rare_words() -> AbstractContextManager[object]:
     return vocabulary.memory_zone() if len(vocabulary) > WORDS_REMEMBERED else nullcontext()
 
 
-@lru_cache(maxsize=10_000)
-def word_forms(word: str, part_of_speech: str) -> frozenset[str]:
-    """Every form of a "verb" or "noun" that is given in any form, and a few that are no words."""
-    known, irregular, endings = _inflection(part_of_speech)
-    stems = [word[: -len(old)] + new for old, new in endings if word.endswith(old)]
-    stems += [stem[:-1] for stem in stems if stem[-2:] == stem[-1:] * 2]
-    is_base = word in known and not (part_of_speech == "noun" and word.endswith("s"))
-    bases = {word} if is_base else {word, *irregular.get(word, [stem for stem in stems if stem in known][:1])}
-    forms = {form for form, lemmas in irregular.items() if not bases.isdisjoint(lemmas)}
-    for base in bases:
-        forms |= {base, f"{base}s", f"{base[:-1]}ies" if base[-1] == "y" else base}
-        forms |= {f"{base}es"} if base.endswith(("s", "x", "z", "ch", "sh", "o")) else set()
-        if part_of_speech == "noun":
-            forms.add(re.sub("man$", "men", base))
-        else:
-            # The table lists those that double a consonant, and then "stared" is no form of "star".
-            stem = base + base[-1] if f"{base}{base[-1]}ed" in forms and base[-1] != "l" else base.removesuffix("e")
-            forms |= {f"{stem}ed", f"{stem}ing", f"{base}ing" if base[-1] == "e" else base}
-            forms.add(f"{base[:-1]}ied" if base[-1] == "y" else base)
-    return frozenset(forms)
+def has_a_name(doc: Doc) -> bool:
+    return any(token.pos_ == "PROPN" or (token.i and not token.text.islower() and token.is_alpha) for token in doc) or (
+        doc[0].pos_ in ("NOUN", "ADJ") and doc[0].is_oov
+    )
 
 
 def event_verbs(doc: Doc) -> list[Span]:
@@ -100,18 +86,9 @@ def named_places(doc: Doc) -> list[Span]:
 
 
 @cache
-def _inflection(part_of_speech: str) -> tuple[frozenset[str], dict[str, list[str]], list[list[str]]]:
-    lookups = pipeline().get_pipe("lemmatizer").lookups  # type: ignore[attr-defined]
-    known, irregular, endings = (lookups.get_table(f"lemma_{n}")[part_of_speech] for n in ("index", "exc", "rules"))
-    return frozenset(known), irregular, endings
-
-
-@cache
 def _tokenizer() -> Tokenizer:
-    nlp = spacy.blank("en")
-    # A new word's shape, prefix and the like cost more than splitting it.
-    nlp.vocab.lex_attr_getters = {}  # type: ignore[attr-defined]
-    return nlp.tokenizer
+    # A bare vocabulary, since a new word's shape, prefix and the like cost more than splitting it.
+    return spacy.blank("en", vocab=Vocab()).tokenizer
 
 
 @lru_cache(maxsize=500_000)

@@ -23,7 +23,7 @@ def gold(project, count, use):
 
 def prepare(*made, suggestion=HIT_HOMS):
     for sentence in made:
-        fields = {"verbs": [[1, 2]], "places": [[2, 3]], "suggestion": suggestion}
+        fields = {"triggers": [[1, 2]], "places": [[2, 3]], "suggestion": suggestion}
         Preparation.objects.update_or_create(fields, task_id=sentence.pk, project=sentence.project)
 
 

@@ -4,6 +4,7 @@ folium runs any text that it is given through Jinja. So it only lays out the emp
 reaches the browser as JSON, where static/maps/ sets it as text.
 """
 
+import base64
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -28,6 +29,7 @@ MOST_POINTS = 6_000
 MOST_POINTS_IN_A_FILE = 50_000
 KM_PER_DEGREE = 111
 LEAFLET = files("leaflet") / "static" / "leaflet"
+OUTLINES = "maps/outlines.geojson.gz"
 STYLES = ["site/base.css", "maps/map.css"]
 SCRIPTS = ["maps/ground.js", "maps/marks.js", "maps/map.js"]
 
@@ -102,7 +104,7 @@ def frame(request: HttpRequest, content: Map) -> HttpResponse:
         return HttpResponse(orjson.dumps(_points(_inside(content.points, request.GET["bounds"]))), "application/json")
     tiles = bool(settings.TILE_URL) and request.GET.get("tiles") == "1"
     data = _data(content, MOST_POINTS) | {
-        "outlines": static("maps/outlines.json"),
+        "outlines": static(OUTLINES),
         "labels": reverse("map_labels"),
         "tiles": {"on": tiles, "host": urlsplit(settings.TILE_URL).hostname} if settings.TILE_URL else None,
     }
@@ -125,7 +127,8 @@ def export(content: Map) -> str:
     """One HTML file that holds all that it needs, and may contact nothing."""
     data = _data(content, MOST_POINTS_IN_A_FILE)
     own = settings.ASSETS / "static"
-    data |= {"outlines": orjson.loads((own / "maps/outlines.json").read_bytes()), "labels": labels_near(data["view"])}
+    outlines = base64.b64encode((own / OUTLINES).read_bytes()).decode()
+    data |= {"outlines": f"data:application/gzip;base64,{outlines}", "labels": labels_near(data["view"])}
     context = {
         "styles": [path.read_text("utf-8") for path in (LEAFLET / "leaflet.css", *(own / name for name in STYLES))],
         "scripts": [path.read_text("utf-8") for path in (LEAFLET / "leaflet.js", *(own / name for name in SCRIPTS))],

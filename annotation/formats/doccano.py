@@ -50,8 +50,8 @@ def write(sentence: LabelledSentence) -> Iterator[Json]:
             for key, ((start, end), label) in enumerate(marks, 1)
         ]
         relations = [
-            {"id": key, "from_id": verb + 1, "to_id": place + 1, "type": LINK}
-            for key, (verb, place) in enumerate(links, 1)
+            {"id": key, "from_id": trigger + 1, "to_id": place + 1, "type": LINK}
+            for key, (trigger, place) in enumerate(links, 1)
         ]
         yield {"text": text, "entities": entities, "relations": relations, **whose, **origin_fields(sentence)}
 

@@ -126,7 +126,7 @@ def _results(text: str, events: Events) -> list[Json]:
         for index, ((start, end), label) in enumerate(marks)
     ]
     relations = [
-        {"type": "relation", "from_id": f"s{verb}", "to_id": f"s{place}", "direction": "right", "labels": [LINK]}
-        for verb, place in links
+        {"type": "relation", "from_id": f"s{trigger}", "to_id": f"s{place}", "direction": "right", "labels": [LINK]}
+        for trigger, place in links
     ]
     return [*spans, *relations]

@@ -66,36 +66,35 @@ def linked(marks_by_id: dict[str, Mark], ends: Iterable[tuple[object, object]]) 
 
 def events_of(text: str, marks: Collection[Mark], links: Collection[Link], reading: Reading) -> Events:
     places = {mark.span for mark in marks if mark.label == LOCATION}
-    verbs: dict[Mark, set[Span]] = {mark: set() for mark in marks if mark.label != LOCATION}
+    triggers: dict[Mark, set[Span]] = {mark: set() for mark in marks if mark.label != LOCATION}
     for link in links:
-        place, verb = sorted(link, key=lambda mark: mark.label != LOCATION)  # people draw arrows either way
-        if (place.label, verb.label) != (LOCATION, VERB):
+        place, trigger = sorted(link, key=lambda mark: mark.label != LOCATION)  # people draw arrows either way
+        if (place.label, trigger.label) != (LOCATION, VERB):
             raise LeftOut("A relation joins something other than a verb and a location.")
-        verbs[verb].add(place.span)
+        triggers[trigger].add(place.span)
         reading.file_has_links = True
     if places and not links:
-        events = [verb for verb in verbs if verb.label == VERB]
+        events = [trigger for trigger in triggers if trigger.label == VERB]
         if not events:
             raise LeftOut("A location is marked, but no verb.")
         if len(events) > 1:
             raise LeftOut("Several verbs are marked, and the file does not say which one each location belongs to.")
-        verbs[events[0]] = places
+        triggers[events[0]] = places
         reading.assumed_link = True
-    for _ in places.difference(*verbs.values()):
+    for _ in places.difference(*triggers.values()):
         reading.report.left_out(reading.position, "A location is linked to no verb. The row's other labels were kept.")
     labels = [
-        EventLabel(span, _VERDICTS_OF_LABELS[label]) if label != VERB else EventLabel.at(span, locations)
-        for (span, label), locations in verbs.items()
+        EventLabel.at(span, locations, _VERDICTS_OF_LABELS.get(label)) for (span, label), locations in triggers.items()
     ]
     return checked_events([label.to_json() for label in labels], len(text), "characters")
 
 
 def marks_of(events: Events) -> tuple[list[Mark], list[tuple[int, int]]]:
     """The marks in order of position, and each link as the numbers of its verb and its location."""
-    verbs = {event: Mark(event.verb, _LABELS_OF_VERDICTS.get(event.verdict, VERB)) for event in events}
-    links = [(verb, Mark(span, LOCATION)) for event, verb in verbs.items() for span in event.locations]
-    marks = sorted({*verbs.values(), *(place for _, place in links)})
-    return marks, [(marks.index(verb), marks.index(place)) for verb, place in links]
+    triggers = {event: Mark(event.trigger, _LABELS_OF_VERDICTS.get(event.verdict, VERB)) for event in events}
+    links = [(trigger, Mark(span, LOCATION)) for event, trigger in triggers.items() for span in event.locations]
+    marks = sorted({*triggers.values(), *(place for _, place in links)})
+    return marks, [(marks.index(trigger), marks.index(place)) for trigger, place in links]
 
 
 def attributed(sentence: LabelledSentence) -> Iterator[tuple[Json, Events]]:

@@ -86,7 +86,7 @@ def _labels(events: tuple[EventLabel, ...], tokenised: Tokenised | None) -> Json
     relations = [
         {"head": head.get("token_end"), "child": end.get("token_end"), "head_span": head, "child_span": end}
         | {"label": LINK}
-        for head, end in ((spans[verb], spans[place]) for verb, place in links)
+        for head, end in ((spans[trigger], spans[place]) for trigger, place in links)
     ]
     return {"spans": spans, "relations": relations}
 

@@ -67,25 +67,19 @@ class LabelledSentence:
         groups = [self.gold, *(item.events for item in answers + self.decisions), *(a.suggestion for a in answers)]
         for events in groups:
             for event in events or ():
-                yield event.verb
+                yield event.trigger
                 yield from event.locations
 
 
 def in_tokens(events: Events, sentence: Tokenised) -> Events:
-    return tuple(
-        EventLabel(sentence.tokens_at(verb), verdict, tuple(sorted(set(map(sentence.tokens_at, locations)))))
-        for verb, verdict, locations in events
-    )
+    return tuple(event.respanned(sentence.tokens_at) for event in events)
 
 
 def in_characters(events: Events, sentence: Tokenised) -> Events:
-    return tuple(
-        EventLabel(sentence.characters(verb), verdict, tuple(map(sentence.characters, locations)))
-        for verb, verdict, locations in events
-    )
+    return tuple(event.respanned(sentence.characters) for event in events)
 
 
 def combined(earlier: Events, later: Events) -> Events:
     """The labels of both, and the later one where they share a verb."""
-    kept = [event for event in earlier if not any(event.verb.overlaps(other.verb) for other in later)]
+    kept = [event for event in earlier if not any(event.trigger.overlaps(other.trigger) for other in later)]
     return tuple(sorted([*kept, *later]))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import date
+from functools import partial
 
 from annotation.events import Verdict, checked_events
 from annotation.formats.fields import (
@@ -118,12 +119,8 @@ def _name(record: Json, key: str) -> str:
 
 
 def _events(text: str, values: object) -> Events:
-    return tuple(
-        event._replace(
-            verb=trimmed(text, event.verb), locations=tuple(sorted({trimmed(text, span) for span in event.locations}))
-        )
-        for event in checked_events(values, len(text), "characters")
-    )
+    events = checked_events(values, len(text), "characters")
+    return tuple(event.respanned(partial(trimmed, text)) for event in events)
 
 
 def _answer(text: str, answer: Json) -> FileAnswer:

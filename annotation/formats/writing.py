@@ -55,14 +55,15 @@ def _csv_rows(sentence: LabelledSentence) -> Iterator[list[object]]:
         row = [*origin, whose.get("annotator"), "yes" if whose.get("model_labelled") else "", whose.get("gold_use")]
         if not events:
             yield row + [None] * (len(_CSV_HEADER) - len(row))
-        for verb, verdict, spans in events:
+        for event, verdict in events:
+            trigger, spans = event.trigger, event.locations
             places = " | ".join(text[start:end] for start, end in spans)
             offsets = orjson.dumps([[start + shift, end + shift] for start, end in spans]).decode()
             yield [
                 *row,
-                text[verb.start : verb.end],
-                verb.start + shift,
-                verb.end + shift,
+                text[trigger.start : trigger.end],
+                trigger.start + shift,
+                trigger.end + shift,
                 verdict.value,
                 places,
                 offsets,

@@ -64,15 +64,16 @@ def _new_sentence(row: LabelledSentence, document: bytes | None) -> NewSentence:
 
 def _as_gold(row: LabelledSentence, use: str, report: Report) -> LabelledSentence:
     answers = [answer for answer in row.answers if answer.kind != Answer.Kind.PRACTICE]
-    given = set({(event.verb, event.meaning): event for answer in answers for event in answer.events}.values())
+    given = set({(event.trigger, event.meaning): event for answer in answers for event in answer.events}.values())
     agreed = [
         event
         for event in given
-        if event.verdict != Verdict.UNSURE and not any(event.verb.overlaps(other.verb) for other in given - {event})
+        if event.verdict != Verdict.UNSURE
+        and not any(event.trigger.overlaps(other.trigger) for other in given - {event})
     ]
     gold = combined(tuple(agreed), tuple(event for decision in row.decisions[-1:] for event in _sure(decision.events)))
     gold = combined(gold, row.gold)
-    if {event.verb for event in given} - {event.verb for event in gold}:
+    if {event.trigger for event in given} - {event.trigger for event in gold}:
         report.left_out(row.position, "A label that is unsure, or that annotators disagree on, cannot be gold.")
     if answers and all(answer.is_model for answer in answers) and not row.gold:
         row = replace(row, gold_made_from=tuple(answer.annotator for answer in answers), gold_is_model=True)
@@ -99,7 +100,7 @@ class _Stored:
         """A sentence that the project already had keeps its tokens, which a span may not fit."""
         converted = in_tokens(events, self.tokens)
         if in_characters(converted, self.tokens) != events:
-            if any(first.verb.overlaps(second.verb) for first, second in pairwise(converted)):
+            if any(first.trigger.overlaps(second.trigger) for first, second in pairwise(converted)):
                 self.report.left_out(
                     self.row.position, "Two verbs are in one token of a sentence that was here already."
                 )

@@ -1,6 +1,5 @@
 """Tokenising many sentences at once. Importing this loads spaCy."""
 
-import gc
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
@@ -8,9 +7,6 @@ from itertools import pairwise
 import numpy as np
 
 from modeling.text import tokenise
-
-# Otherwise the collector walks all of spaCy and torch again and again during an import.
-gc.freeze()
 
 
 def packed_offsets(texts: Sequence[str]) -> list[bytes]:

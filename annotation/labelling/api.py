@@ -7,7 +7,6 @@ from annotation.labelling import serializers
 from annotation.labelling.tasks import Json, context_of, history, tasks_json
 from annotation.models import Answer, Role
 from annotation.queue import answers, leases, practice
-from annotation.queue.turns import durable_turn
 
 
 @extend_schema(tags=["labelling"])
@@ -23,9 +22,8 @@ class LabellingQueue(ProjectAPIView):
         checked = serializers.QueueRequestSerializer(data=request.data)
         checked.is_valid(raise_exception=True)
         sent, member = checked.validated_data, self.member
-        with durable_turn():
-            feedback = self._take_in(sent) if "assignment" in sent else None
-            held = leases.hold(member, sent["hold"], refresh="assignment" not in sent)
+        feedback = self._take_in(sent) if "assignment" in sent else None
+        held = leases.hold(member, sent["hold"], refresh="assignment" not in sent)
         new = [pk for pk in held if pk not in sent["have"]]
         return Response(
             {

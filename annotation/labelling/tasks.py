@@ -2,12 +2,11 @@
 
 from typing import Any
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef
 from django.db.models.functions import Substr
 
-from annotation.models import Answer, Assignment, Document, Member, Sentence
+from annotation.models import Answer, Assignment, Document, Member
 from annotation.models.texts import unpack_offsets
-from annotation.precompiled import precompiled
 from annotation.queue.relabelling import pending_relabelling
 from modeling.sentences import split_sentences
 from modeling.spans import Tokenised
@@ -16,6 +15,7 @@ Json = dict[str, Any]
 HISTORY_PAGE = 20
 NEIGHBOURS = 2
 CONTEXT_CHARACTERS = 1_500
+_SHOWN = "pk", "task", "kind", "triggers", "places", "suggestion", "task__sentence__text", "task__sentence__offsets"
 _ANNOUNCED = (Answer.Kind.PRACTICE, Answer.Kind.RELABEL)
 
 
@@ -47,7 +47,7 @@ def history(member: Member, before: int | None = None) -> list[Json]:
 
 def context_of(assignment: Assignment) -> Json:
     """The sentences on either side, if it came in a document."""
-    sentence = Sentence.objects.get(pk=assignment.task_id)
+    sentence = assignment.task.sentence
     start, end = max(sentence.start - CONTEXT_CHARACTERS, 0), sentence.start + len(sentence.text)
     sides = Document.objects.filter(pk=sentence.document_id or 0).values_list(
         Substr("text", start + 1, sentence.start - start), Substr("text", end + 1, CONTEXT_CHARACTERS)
@@ -58,15 +58,10 @@ def context_of(assignment: Assignment) -> Json:
 
 def _described(assignment_ids: list[int]) -> list[tuple[int, Json]]:
     """Each with the id of its sentence, which the browser never gets."""
+    rows = Assignment.objects.filter(pk__in=assignment_ids).order_by("pk")
     tasks = []
-    for pk, sentence_id, kind, verbs, places, suggestion, text, offsets in _rows(assignment_ids):
-        offered = {"verbs": verbs, "places": places, "suggestion": suggestion}
+    for pk, sentence_id, kind, triggers, places, suggestion, text, offsets in rows.values_list(*_SHOWN):
+        offered = {"verbs": triggers, "places": places, "suggestion": suggestion}
         task = {"id": pk, **tokens_json(Tokenised(text, unpack_offsets(offsets))), **offered}
         tasks.append((sentence_id, task | {"round": kind if kind in _ANNOUNCED else None}))
     return tasks
-
-
-@precompiled
-def _rows(assignment_ids: list[int]) -> QuerySet[Assignment, Any]:
-    fields = "pk", "task", "kind", "verbs", "places", "suggestion", "task__sentence__text", "task__sentence__offsets"
-    return Assignment.objects.filter(pk__in=assignment_ids).order_by("pk").values_list(*fields)

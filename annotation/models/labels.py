@@ -77,32 +77,39 @@ class Decision(SentenceLabels):
         return f"Decision {self.pk}"
 
 
-class VerbLabel(models.Model):
+class TriggerLabel(models.Model):
     """One label for one (sentence, verb)."""
 
     project = models.ForeignKey(Project, models.CASCADE)
     sentence = models.ForeignKey(Sentence, models.CASCADE, db_index=False)
-    verb_start = models.PositiveSmallIntegerField()
-    verb_end = models.PositiveSmallIntegerField()
+    trigger_start = models.PositiveSmallIntegerField()
+    trigger_end = models.PositiveSmallIntegerField()
     verdict = models.CharField(max_length=12, choices=[(verdict.value, verdict.label) for verdict in Verdict])
     locations = models.JSONField(default=list, blank=True)
 
     class Meta:
         abstract = True
-        constraints = [models.UniqueConstraint(fields=["sentence", "verb_start", "verb_end"], name="one_%(class)s")]
+        constraints = [
+            models.UniqueConstraint(fields=["sentence", "trigger_start", "trigger_end"], name="one_%(class)s")
+        ]
 
     @property
     def label(self) -> EventLabel:
-        locations = tuple(Span(*span) for span in self.locations)
-        return EventLabel(Span(self.verb_start, self.verb_end), Verdict(self.verdict), locations)
+        trigger, locations = Span(self.trigger_start, self.trigger_end), (Span(*span) for span in self.locations)
+        return EventLabel.at(trigger, locations, Verdict(self.verdict))
 
     @staticmethod
     def fields_of(label: EventLabel) -> dict[str, object]:
-        verb, verdict, locations = label
-        return {"verb_start": verb.start, "verb_end": verb.end, "verdict": verdict.value, "locations": locations}
+        start, end = label.trigger
+        return {
+            "trigger_start": start,
+            "trigger_end": end,
+            "verdict": label.verdict.value,
+            "locations": label.locations,
+        }
 
 
-class GoldItem(VerbLabel):
+class GoldItem(TriggerLabel):
     """All the gold items of a sentence have the same use."""
 
     class Use(models.TextChoices):
@@ -115,14 +122,14 @@ class GoldItem(VerbLabel):
         default=list, blank=True, help_text="The ids of the members whose answers it rests on. It does not score them."
     )
 
-    class Meta(VerbLabel.Meta):
+    class Meta(TriggerLabel.Meta):
         default_related_name = "gold_items"
 
     def __str__(self) -> str:
         return f"Gold item {self.pk}"
 
 
-class Resolution(VerbLabel):
+class Resolution(TriggerLabel):
     """The label that counts. Derived from answers and decisions by `annotation.labels`, and by nothing else."""
 
     class State(models.TextChoices):
@@ -138,7 +145,7 @@ class Resolution(VerbLabel):
     state = models.CharField(max_length=10, choices=State)
     member = models.ForeignKey(Member, models.RESTRICT, db_index=False, help_text="Who first gave this label.")
 
-    class Meta(VerbLabel.Meta):
+    class Meta(TriggerLabel.Meta):
         default_related_name = "resolutions"
         indexes = [models.Index(fields=["project", "state", "sentence"], name="resolutions_by_state")]
 

@@ -13,7 +13,7 @@ class Task(models.Model):
     priority = models.FloatField(help_text="The lowest is handed out first. Never negative.")
     slots = models.PositiveSmallIntegerField(help_text="How many answers it needs.")
     free_slots = models.PositiveSmallIntegerField(help_text="How many of those are neither given nor leased.")
-    asked_verbs = models.JSONField(null=True, blank=True, help_text="Verbs that someone sent to the front.")
+    asked_triggers = models.JSONField(null=True, blank=True, help_text="Verbs that someone sent to the front.")
 
     class Meta:
         indexes = [
@@ -30,7 +30,7 @@ class Preparation(models.Model):
     task = models.OneToOneField(Task, models.CASCADE, primary_key=True)
     project = models.ForeignKey(Project, models.CASCADE, related_name="preparations", db_index=False)
     recipe = models.CharField(max_length=60, help_text="Changes with the model and settings that it came from.")
-    verbs = models.JSONField()
+    triggers = models.JSONField()
     places = models.JSONField()
     suggestion = models.JSONField(help_text="The live model's event label for each verb.")
 
@@ -65,7 +65,7 @@ class Assignment(models.Model):
     slot = models.PositiveSmallIntegerField(null=True, blank=True)
     expires_at = models.DateTimeField(null=True, blank=True, help_text="Practice and relabelling never expire.")
     practice_round = models.PositiveIntegerField(default=0)
-    verbs = models.JSONField(default=list, blank=True)
+    triggers = models.JSONField(default=list, blank=True)
     places = models.JSONField(null=True, blank=True, help_text="Null if no worker had prepared the sentence.")
     suggestion = models.JSONField(null=True, blank=True)
 

@@ -78,7 +78,7 @@ def gold_records(
             tokens = sentence.tokenised
             values = (
                 *(sentence.pk, sentence.text, sentence.source, str(member), row.answered_at.isoformat()),
-                *(tokens.quote(row.gold.verb), in_words(tokens, row.gold), in_words(tokens, row.given)),
+                *(tokens.quote(row.gold.trigger), in_words(tokens, row.gold), in_words(tokens, row.given)),
                 in_words(tokens, row.suggested) if row.was_aided else None,
                 *(row.is_right, row.score.found, row.score.spurious, row.score.missed),
             )
@@ -95,7 +95,7 @@ def pair_records(project: Project, found: Iterable[Beside]) -> Iterator[Json]:
             for answer in shared.answers:
                 labels: Sequence[EventLabel | None] = answer.labels or [None]
                 for label in labels:
-                    said = label and sentence.tokenised.quote(label.verb), in_words(sentence.tokenised, label)
+                    said = label and sentence.tokenised.quote(label.trigger), in_words(sentence.tokenised, label)
                     values = sentence.pk, sentence.text, sentence.source, members[answer.member_id], *said, agrees
                     yield dict(zip(PAIR_COLUMNS, values, strict=True))
 

@@ -12,7 +12,7 @@ from django.db.models import Count
 from annotation.bulk import BATCH
 from annotation.comparisons import is_event
 from annotation.events import Verdict
-from annotation.labels import by_verb
+from annotation.labels import by_trigger
 from annotation.models import Answer, Member, Project, Sentence
 from annotation.models.texts import unpack_offsets
 from modeling.agreement import cohen_kappa, krippendorff_alpha
@@ -83,15 +83,15 @@ class Shared(NamedTuple):
     def tally(self) -> PairTally:
         """Of this sentence alone."""
         tally = PairTally()
-        for votes in by_verb(self.answers).values():
+        for votes in by_trigger(self.answers).values():
             events = sorted((answer.member_id, label) for answer, label in votes if is_event(label))
             if len(events) > 1:
                 tally.locations.mark([covered(label.locations) for _, label in events], self.tokens)
         # A file does not say which verbs its annotator saw and passed over.
         whole = [answer.labels for answer in self.answers if answer.kind != Answer.Kind.IMPORT]
         if len(whole) > 1:
-            unsure = covered(label.verb for labels in whole for label in labels if label.verdict == Verdict.UNSURE)
-            verbs = [covered(label.verb for label in labels if is_event(label)) - unsure for labels in whole]
+            unsure = covered(label.trigger for labels in whole for label in labels if label.verdict == Verdict.UNSURE)
+            verbs = [covered(label.trigger for label in labels if is_event(label)) - unsure for labels in whole]
             tally.verbs.mark(verbs, self.tokens - len(unsure))
         return tally
 

@@ -62,4 +62,4 @@ def _pace(member: Member) -> Json:
 
 
 def _meaning(events: list[Json]) -> set[object]:
-    return {(label.verb, label.meaning) for label in map(EventLabel.from_json, events)}
+    return {(label.trigger, label.meaning) for label in map(EventLabel.from_json, events)}

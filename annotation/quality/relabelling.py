@@ -10,7 +10,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from annotation.bulk import BATCH
 from annotation.events import EventLabel, Verdict
 from annotation.gold import set_gold
-from annotation.labels import by_verb
+from annotation.labels import by_trigger
 from annotation.models import Answer, GoldItem, Member, Project, Resolution
 from annotation.queue.relabelling import pending_relabelling, request_relabelling
 from modeling.errors import SituateError
@@ -63,10 +63,10 @@ def outcome_of(project: Project) -> Relabelled:
         # A reviewer may know better than two answers that agree.
         standing = defaultdict(list)
         for resolution in Resolution.objects.filter(sentence__in=batch, state__in=Resolution.SETTLED):
-            standing[resolution.sentence_id].append((resolution.label.verb, resolution.label.meaning))
+            standing[resolution.sentence_id].append((resolution.label.trigger, resolution.label.meaning))
         for pk in batch:
             labels = _agreed(answers[pk])
-            if labels and all((label.verb, label.meaning) in standing[pk] for label in labels):
+            if labels and all((label.trigger, label.meaning) in standing[pk] for label in labels):
                 agreed[pk], made_from[pk] = labels, {answer.member_id for answer in answers[pk]}
     return Relabelled(agreed, made_from, len(sentence_ids) - len(agreed))
 
@@ -87,7 +87,7 @@ def _agreed(revisions: Sequence[Answer]) -> list[EventLabel]:
     """The sure labels that were given again, or none if any verb differs. A person's own first answer counts too."""
     latest = {(answer.member_id, answer.kind == Answer.Kind.RELABEL): answer for answer in revisions}
     labels = []
-    for votes in by_verb(latest.values()).values():
+    for votes in by_trigger(latest.values()).values():
         if len({label.meaning for _, label in votes}) > 1:
             return []
         rounds = {answer.kind == Answer.Kind.RELABEL for answer, _ in votes}

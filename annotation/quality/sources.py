@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from annotation.comparisons import GoldComparison, grouped, score_of
-from modeling.agreement import chance_of_as_many
 from modeling.scores import Score
 
 FALSE_ALARM_RATE = 0.01  # for all annotators, sources and kinds of error together
@@ -48,7 +47,11 @@ def _candidates(rows: Sequence[GoldComparison], error: str) -> Iterator[WeakSour
         rate, elsewhere = _rate(score, error), _rate(rest, error)
         chance = 1.0
         if rate - elsewhere >= SMALLEST_GAP:
-            chance = chance_of_as_many(faulty[source], sizes[source], all_faulty - faulty[source], size - sizes[source])
+            from scipy.stats import fisher_exact  # most of a second to import, and seldom needed
+
+            wrong = faulty[source], all_faulty - faulty[source]
+            right = sizes[source] - wrong[0], size - sizes[source] - wrong[1]
+            chance = float(fisher_exact([wrong, right], alternative="greater").pvalue)
         yield WeakSource(here[0].member_id, source, error, rate, elsewhere, sizes[source], chance)
 
 

@@ -3,33 +3,30 @@
 from uuid import UUID
 
 from django.db import IntegrityError, transaction
-from django.db.models import QuerySet
 from django.http import Http404
 
 from annotation.events import checked_events
-from annotation.labels import store_answers
-from annotation.models import Answer, Assignment, Flag, Member, Sentence
-from annotation.models.texts import unpack_offsets
-from annotation.precompiled import precompiled
+from annotation.labels import add_answers, lock_sentences, store_answers
+from annotation.models import Answer, Assignment, Flag, Member
 from annotation.queue.checks import after_check
 from annotation.queue.tasks import lock_queue, recount
 from modeling.errors import SituateError
 
 
 def own_assignment(member: Member, pk: int) -> Assignment:
-    for assignment in _given(member.pk, pk):
-        return assignment
+    for assignment in Assignment.objects.filter(pk=pk).select_related("task__sentence"):
+        if assignment.member_id == member.pk and assignment.state != Assignment.State.WAITING:
+            return assignment
     raise Http404("You were given no such assignment.")
 
 
 def answer(member: Member, assignment: Assignment, events: object, key: UUID, seconds: float | None = None) -> None:
     """Store a first answer, a late one or an edit. A key that is stored already changes nothing."""
-    (offsets,) = _offsets(assignment.task_id)
     new = Answer(
         project_id=member.project_id,
         sentence_id=assignment.task_id,
         member_id=member.pk,
-        events=[label.to_json() for label in checked_events(events, len(unpack_offsets(offsets)) // 2)],
+        events=[label.to_json() for label in checked_events(events, len(assignment.task.sentence.tokenised))],
         kind=assignment.kind,
         suggestion=assignment.suggestion,
         client_key=key,
@@ -67,28 +64,16 @@ def flag(member: Member, assignment: Assignment, note: str) -> None:
         Flag.objects.create(**fields)
 
 
-@precompiled
-def _given(member_id: int, pk: int) -> QuerySet[Assignment]:
-    return Assignment.objects.filter(pk=pk, member=member_id).exclude(state=Assignment.State.WAITING)
-
-
-@precompiled
-def _offsets(sentence_id: int) -> QuerySet[Sentence, bytes | memoryview]:
-    return Sentence.objects.filter(pk=sentence_id).values_list("offsets", flat=True)
-
-
 def _store_under_lease(assignment: Assignment, new: Answer) -> bool:
     """Turn a lease into an answer, if it still holds. It keeps its slot, so the queue needs no lock."""
     if assignment.kind not in (Answer.Kind.TASK, Answer.Kind.CHECK) or assignment.state != Assignment.State.HELD:
         return False
     with transaction.atomic():
-        store_answers([new])
+        lock_sentences([assignment.task_id])
         held = Assignment.objects.filter(pk=assignment.pk, state=Assignment.State.HELD)
-        if held.update(state=Assignment.State.ANSWERED, expires_at=None):
-            return True
-        transaction.set_rollback(True)
-    new.pk = None
-    return False
+        if is_held := bool(held.update(state=Assignment.State.ANSWERED, expires_at=None)):
+            add_answers([new])  # any other answer of theirs would have ended the lease
+    return is_held
 
 
 @transaction.atomic

@@ -2,7 +2,6 @@
 
 import random
 from datetime import datetime, timedelta
-from typing import Any
 
 from django.db import transaction
 from django.db.models import Exists, F, OuterRef, QuerySet
@@ -10,7 +9,6 @@ from django.db.models.functions import Now
 from django.utils import timezone
 
 from annotation.models import Answer, Assignment, GoldItem, Member, Preparation, Resolution, Seat, Task
-from annotation.precompiled import precompiled
 from annotation.queue import practice
 from annotation.queue.offers import offer, offer_again, offer_unaided
 from annotation.queue.tasks import end_leases, lock_queue
@@ -27,22 +25,23 @@ def hold(member: Member, wanted: int, *, refresh: bool = False) -> list[int]:
     """
     if member.is_paused:
         return []
-    held = _holdings(member.pk)
+    held = _held(member.pk)
+    expiries = dict(held.values_list("id", "expires_at"))
     lease = timedelta(minutes=member.project.lease_minutes)
     expires_at = timezone.now() + lease
-    if any(until and until < expires_at - lease / 10 for _, _, until in held):
-        _held(member.pk).filter(expires_at__isnull=False).update(expires_at=expires_at)
-    elif len(held) > wanted // 3 and not refresh:
-        return [pk for pk, _, _ in held]
+    if any(until and until < expires_at - lease / 10 for until in expiries.values()):
+        held.filter(expires_at__isnull=False).update(expires_at=expires_at)
+    elif len(expiries) > wanted // 3 and not refresh:
+        return sorted(expiries)
     with transaction.atomic():
         lock_queue(member.project_id)
         if refresh:
-            offer_again(member.project, list(_held(member.pk).filter(places__isnull=True)))
-        kinds = {pk: kind for pk, kind, _ in _holdings(member.pk)}
-        if not wanted or len(kinds) > wanted // 3 or Answer.Kind.PRACTICE in kinds.values():
-            return list(kinds)
-        _top_up(member, wanted - len(kinds), expires_at)
-        return [pk for pk, _, _ in _holdings(member.pk)]
+            offer_again(member.project, list(held.filter(places__isnull=True).order_by("pk")))
+        kinds = dict(held.values_list("id", "kind"))
+        if wanted and len(kinds) <= wanted // 3 and Answer.Kind.PRACTICE not in kinds.values():
+            _top_up(member, wanted - len(kinds), expires_at)
+            return sorted(held.values_list("id", flat=True))
+        return sorted(kinds)
 
 
 def why_idle(member: Member) -> str:
@@ -60,18 +59,18 @@ def open_tasks(project_id: int, cursor: float = 0) -> QuerySet[Task]:
 
 
 def _top_up(member: Member, room: int, expires_at: datetime) -> None:
-    if _lapsed(member.project_id):
-        end_leases(member.project_id, _leased(member.project_id).filter(expires_at__lt=Now()))
-    (seat,) = _seat(member.pk) or [Seat.objects.create(member_id=member.pk)]
+    end_leases(member.project_id, _leased(member.project_id).filter(expires_at__lt=Now()))
+    seat, _ = Seat.objects.get_or_create(member_id=member.pk)
     if practice.begin_round(member, seat):
         return
-    if relabelling := _waiting(member.pk)[:room]:
+    waiting = Assignment.objects.filter(member=member.pk, state=Assignment.State.WAITING).order_by("pk")
+    if relabelling := list(waiting[:room]):
         offer_unaided(relabelling, Resolution)
         for assignment in relabelling:
             assignment.state = Assignment.State.HELD
-        Assignment.objects.bulk_update(relabelling, ["state", "verbs", "places"])
+        Assignment.objects.bulk_update(relabelling, ["state", "triggers", "places"])
         return
-    found = _next_tasks(member.project_id, member.pk, float(seat.cursor))
+    found = list(_new_to(member.pk, open_tasks(member.project_id, seat.cursor))[: 2 * MOST_HELD])
     # Near the end of the queue, leave half for the others.
     assignments = _with_checks(member, found[: min(room, (len(found) + 1) // 2)], expires_at)
     taken = {assignment.task_id: assignment for assignment in assignments if assignment.kind == Answer.Kind.TASK}
@@ -87,7 +86,7 @@ def _with_checks(member: Member, tasks: list[Task], expires_at: datetime) -> lis
     project = member.project
     drawn = {task.pk for task in tasks if 100 * random.random() < project.check_percent}
     checks = _unseen_checks(project.pk, member.pk) if drawn else []
-    prepared = {row.pk: row for row in _preparations([task.pk for task in tasks] + checks[: len(drawn)])}
+    prepared = Preparation.objects.in_bulk([task.pk for task in tasks] + checks[: len(drawn)])
     assignments = []
     for task in tasks:
         pk, kind = task.pk, Answer.Kind.TASK
@@ -100,7 +99,7 @@ def _with_checks(member: Member, tasks: list[Task], expires_at: datetime) -> lis
 
 def _take_slots(tasks: list[Task], assignments: dict[int, Assignment]) -> None:
     shared = [task.pk for task in tasks if task.slots > 1]
-    used = set(_slots(shared)) if shared else set()
+    used = set(Assignment.objects.filter(task__in=shared).values_list("task", "slot")) if shared else set()
     for task in tasks:
         assignments[task.pk].slot = next(slot for slot in range(task.slots) if (task.pk, slot) not in used)
     if tasks:
@@ -108,7 +107,7 @@ def _take_slots(tasks: list[Task], assignments: dict[int, Assignment]) -> None:
 
 
 def _held(member_id: int) -> QuerySet[Assignment]:
-    return Assignment.objects.filter(member=member_id, state=Assignment.State.HELD).order_by("pk")
+    return Assignment.objects.filter(member=member_id, state=Assignment.State.HELD)
 
 
 def _leased(project_id: int) -> QuerySet[Assignment]:
@@ -121,42 +120,9 @@ def _new_to(member_id: int, tasks: QuerySet[Task]) -> QuerySet[Task]:
     return tasks.filter(~Exists(answered), ~Exists(given))
 
 
-@precompiled
-def _holdings(member_id: int) -> QuerySet[Assignment, tuple[int, str, datetime | None]]:
-    return _held(member_id).values_list("pk", "kind", "expires_at")
-
-
-@precompiled
-def _lapsed(project_id: int) -> QuerySet[Assignment]:
-    return _leased(project_id).filter(expires_at__lt=Now())[:1]
-
-
-@precompiled
-def _seat(member_id: int) -> QuerySet[Seat]:
-    return Seat.objects.filter(member=member_id)
-
-
-@precompiled
-def _waiting(member_id: int) -> QuerySet[Assignment]:
-    return Assignment.objects.filter(member=member_id, state=Assignment.State.WAITING).order_by("pk")[:MOST_HELD]
-
-
-@precompiled
-def _next_tasks(project_id: int, member_id: int, cursor: float) -> QuerySet[Task]:
-    return _new_to(member_id, open_tasks(project_id, cursor))[: 2 * MOST_HELD]
-
-
-@precompiled
-def _unseen_checks(project_id: int, member_id: int) -> QuerySet[Task, int]:
+def _unseen_checks(project_id: int, member_id: int) -> list[int]:
     gold = GoldItem.objects.filter(project=project_id, use=GoldItem.Use.CHECK).values("sentence")
-    return _new_to(member_id, Task.objects.filter(pk__in=gold)).order_by("?").values_list("pk", flat=True)[:MOST_HELD]
-
-
-@precompiled
-def _preparations(sentence_ids: list[int]) -> QuerySet[Preparation]:
-    return Preparation.objects.filter(pk__in=sentence_ids)
-
-
-@precompiled
-def _slots(sentence_ids: list[int]) -> QuerySet[Assignment, Any]:
-    return Assignment.objects.filter(task__in=sentence_ids).values_list("task", "slot")
+    if not gold.exists():  # which is far quicker to ask
+        return []
+    unseen = _new_to(member_id, Task.objects.filter(pk__in=gold))
+    return list(unseen.order_by("?").values_list("pk", flat=True)[:MOST_HELD])

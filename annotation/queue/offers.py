@@ -11,23 +11,23 @@ from annotation.models import Answer, Assignment, GoldItem, Preparation, Project
 def offer(project: Project, assignment: Assignment, preparation: Preparation | None) -> Assignment:
     """Fill in a task's or hidden check's candidates and suggestion."""
     if preparation:
-        assignment.verbs, assignment.places = preparation.verbs, preparation.places
+        assignment.triggers, assignment.places = preparation.triggers, preparation.places
         if project.suggestions and preparation.suggestion and not _is_withheld(project, assignment):
             assignment.suggestion = preparation.suggestion
     return assignment
 
 
-def offer_unaided(assignments: Sequence[Assignment], verbs_of: type[GoldItem] | type[Resolution]) -> None:
+def offer_unaided(assignments: Sequence[Assignment], triggers_of: type[GoldItem] | type[Resolution]) -> None:
     """Practice and relabelling ask about the verbs that the result will be compared on, and suggest nothing."""
     sentence_ids = [assignment.task_id for assignment in assignments]
     places = dict(Preparation.objects.filter(pk__in=sentence_ids).values_list("pk", "places"))
-    verbs: dict[int, list[list[int]]] = defaultdict(list)
-    labelled = verbs_of.objects.filter(sentence__in=sentence_ids).order_by("verb_start", "verb_end")
-    for sentence_id, start, end in labelled.values_list("sentence", "verb_start", "verb_end"):
-        if not verbs[sentence_id] or verbs[sentence_id][-1][1] <= start:
-            verbs[sentence_id].append([start, end])
+    triggers: dict[int, list[list[int]]] = defaultdict(list)
+    labelled = triggers_of.objects.filter(sentence__in=sentence_ids).order_by("trigger_start", "trigger_end")
+    for sentence_id, start, end in labelled.values_list("sentence", "trigger_start", "trigger_end"):
+        if not triggers[sentence_id] or triggers[sentence_id][-1][1] <= start:
+            triggers[sentence_id].append([start, end])
     for assignment in assignments:
-        assignment.verbs, assignment.places = verbs[assignment.task_id], places.get(assignment.task_id)
+        assignment.triggers, assignment.places = triggers[assignment.task_id], places.get(assignment.task_id)
 
 
 def offer_again(project: Project, unprepared: Sequence[Assignment]) -> None:

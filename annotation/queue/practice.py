@@ -2,11 +2,10 @@
 
 from typing import Any, NamedTuple
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q
 
 from annotation.comparisons import compare
 from annotation.models import Answer, Assignment, GoldItem, Member, Seat, Task
-from annotation.precompiled import precompiled
 from annotation.queue.offers import offer_unaided
 
 ROUND = 10  # sentences
@@ -21,11 +20,6 @@ class Standing(NamedTuple):
         return self.asked > 0 and 100 * self.right >= percent * self.asked
 
 
-@precompiled
-def _any_gold(project_id: int) -> QuerySet[GoldItem, int]:
-    return GoldItem.objects.filter(project=project_id, use=GoldItem.Use.PRACTICE).values_list("pk", flat=True)[:1]
-
-
 def begin_round(member: Member, seat: Seat) -> bool:
     """Hand out a round if this member must practise, and say so. Reviewers and leads never must."""
     if seat.has_passed or member.reviews:
@@ -34,9 +28,9 @@ def begin_round(member: Member, seat: Seat) -> bool:
         seat.has_passed = True
         seat.save(update_fields=["has_passed"])
         return False
-    if not _any_gold(member.project_id):
-        return False
     gold = GoldItem.objects.filter(project=member.project_id, use=GoldItem.Use.PRACTICE)
+    if not gold.exists():
+        return False
     # A practice answer would replace a real one.
     real = Answer.objects.filter(sentence=OuterRef("pk"), member=member, is_current=True)
     tasks = Task.objects.filter(~Exists(real.exclude(kind=Answer.Kind.PRACTICE)), pk__in=gold.values("sentence"))

@@ -28,7 +28,7 @@ def change_settings(project: Project, values: Mapping[str, Any]) -> None:
         for first, last in _stretches(project):
             with transaction.atomic():
                 lock_queue(project.pk)
-                tasks = project.tasks.filter(pk__gte=first, pk__lte=last, asked_verbs__isnull=True)
+                tasks = project.tasks.filter(pk__gte=first, pk__lte=last, asked_triggers__isnull=True)
                 if "order" in changed:
                     tasks.update(priority=F("pk") if project.order == Project.Order.IMPORTED else UNRANKED + Random())
                 if changed & _OVERLAP:

@@ -45,27 +45,27 @@ def add_tasks(project: Project, sentence_ids: Sequence[int]) -> None:
 
 
 @transaction.atomic
-def put_first(sentence: Sentence, verb: Span) -> None:
+def put_first(sentence: Sentence, trigger: Span) -> None:
     """Have one more annotator label this sentence before any other, with this verb on offer."""
     if sentence.gold_items.exists():
         raise SituateError("This sentence is gold, so its label is settled already.")
     lock_queue(sentence.project_id)
     task = Task.objects.get(pk=sentence.pk)
     task.priority, task.slots = 0, max(task.slots, sentence.answers.filter(is_current=True).count() + 1)
-    task.asked_verbs = with_verbs(task.asked_verbs or [], [verb])
+    task.asked_triggers = with_triggers(task.asked_triggers or [], [trigger])
     task.save()
     Preparation.objects.filter(task=task).delete()
     recount([task.pk])
     rewind(task.project_id)
 
 
-def with_verbs(candidates: Iterable[Sequence[int]], needed: Iterable[Sequence[int]]) -> list[Span]:
+def with_triggers(candidates: Iterable[Sequence[int]], needed: Iterable[Sequence[int]]) -> list[Span]:
     """The needed verbs, and the candidates that overlap none of them."""
-    verbs: list[Span] = []
-    for verb in (Span(*span) for span in (*needed, *candidates)):
-        if not any(map(verb.overlaps, verbs)):
-            verbs.append(verb)
-    return sorted(verbs)
+    triggers: list[Span] = []
+    for trigger in (Span(*span) for span in (*needed, *candidates)):
+        if not any(map(trigger.overlaps, triggers)):
+            triggers.append(trigger)
+    return sorted(triggers)
 
 
 def rewind(project_id: int, priority: float = 0) -> None:

@@ -28,16 +28,16 @@ class Case(NamedTuple):
     last_answer_id: int
 
     @property
-    def verbs_at_issue(self) -> set[Span]:
+    def triggers_at_issue(self) -> set[Span]:
         """Those on which the options differ, or all of them if there is one option."""
-        said = [{(label.verb, label.meaning) for label in option.labels} for option in self.options]
+        said = [{(label.trigger, label.meaning) for label in option.labels} for option in self.options]
         common = set.intersection(*said) if len(said) > 1 else set()
-        return {verb for verb, _ in set().union(*said) - common}
+        return {trigger for trigger, _ in set().union(*said) - common}
 
 
 def case_of(sentence: Sentence) -> Case:
     answers = list(sentence.answers.filter(is_current=True).select_related("member").order_by("pk"))
-    resolutions = list(sentence.resolutions.order_by("verb_start"))
+    resolutions = list(sentence.resolutions.order_by("trigger_start"))
     flags = list(sentence.flags.filter(is_open=True).select_related("member").order_by("pk"))
     decision = sentence.decisions.select_related("member").order_by("pk").last()
     standing = without_overlaps(resolution.label for resolution in resolutions)
@@ -53,7 +53,7 @@ def case_of(sentence: Sentence) -> Case:
     options: dict[object, Option] = {}
     for backer, own in voices:
         labels = combined(standing, own)
-        meaning = tuple((label.verb, label.meaning) for label in labels)
+        meaning = tuple((label.trigger, label.meaning) for label in labels)
         options.setdefault(meaning, Option(labels, [])).backers.append(backer)
     newest = max((answer.pk for answer in answers), default=0)
     return Case(sentence, reasons(resolutions, flags), flags, list(options.values()), newest)
@@ -70,15 +70,15 @@ def settle(reviewer: Member, sentence: Sentence, events: object, last_answer_id:
     """Make these the sentence's labels. A verb that the reviewer saw and left out is not an event."""
     labels = checked_events(events, len(sentence.tokenised))
     earlier = [*sentence.answers.filter(pk__lte=last_answer_id), *sentence.decisions.all()]
-    seen = {label.verb for row in earlier for label in row.labels}
+    seen = {label.trigger for row in earlier for label in row.labels}
     dropped = [
-        EventLabel(resolution.label.verb, Verdict.NOT_EVENT)
+        EventLabel.at(resolution.label.trigger, verdict=Verdict.NOT_EVENT)
         for resolution in sentence.resolutions.exclude(verdict=Verdict.NOT_EVENT, state=Resolution.State.DECIDED)
-        if resolution.label.verb in seen - {label.verb for label in labels}
+        if resolution.label.trigger in seen - {label.trigger for label in labels}
     ]
     # The verbs of one decision never overlap, so another drawing of a verb is dismissed in a decision of its own.
     for label in dropped:
-        if any(label.verb.overlaps(other.verb) for other in labels):
+        if any(label.trigger.overlaps(other.trigger) for other in labels):
             decide(reviewer, sentence, [label], last_answer_id)
         else:
             labels = combined(labels, (label,))

@@ -84,14 +84,16 @@ def sentence_gold(request: HttpRequest, member: Member, pk: int) -> HttpResponse
 
 
 def _shown(case: Case) -> dict[str, Any]:
-    tokens, at_issue = case.sentence.tokenised, case.verbs_at_issue
+    tokens, at_issue = case.sentence.tokenised, case.triggers_at_issue
     options = [
         {
             "backers": option.backers,
             "labels": option.labels,
             "events": orjson.dumps([label.to_json() for label in option.labels]).decode(),
             "said": [
-                (tokens.quote(label.verb), in_words(tokens, label)) for label in option.labels if label.verb in at_issue
+                (tokens.quote(label.trigger), in_words(tokens, label))
+                for label in option.labels
+                if label.trigger in at_issue
             ],
         }
         for option in case.options

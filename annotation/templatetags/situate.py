@@ -20,9 +20,9 @@ def marked(sentence: Tokenised, labels: Iterable[EventLabel]) -> SafeString:
     labels = sorted(labels)
     roles: list[tuple[tuple[int, bool], ...]] = [() for _ in range(len(sentence))]
     for number, label in enumerate(labels):
-        for span in (label.verb, *label.locations):
+        for span in (label.trigger, *label.locations):
             for token in range(*span):
-                roles[token] += ((number, span is label.verb),)
+                roles[token] += ((number, span is label.trigger),)
     pieces, written = [], 0
     for role, group in groupby(range(len(sentence)), roles.__getitem__):
         if not role:
@@ -35,11 +35,11 @@ def marked(sentence: Tokenised, labels: Iterable[EventLabel]) -> SafeString:
 
 
 def _mark(text: str, role: tuple[tuple[int, bool], ...], labels: list[EventLabel]) -> SafeString:
-    number, is_verb = max(role, key=lambda part: part[1])
+    number, is_trigger = max(role, key=lambda part: part[1])
     notes = [str(number + 1) for number, _ in role] if len(labels) > 1 else []
-    if is_verb and labels[number].verdict != Verdict.LOCATED:
+    if is_trigger and labels[number].verdict != Verdict.LOCATED:
         notes.append(labels[number].verdict.label)
-    kind = "verb" if is_verb else "place"
+    kind = "verb" if is_trigger else "place"
     return format_html(
         '<mark class="{} event-{}" data-note="{}">{}</mark>', kind, number % COLOURS, " ".join(notes), text
     )

@@ -1,1 +1,1 @@
-"""From documents to located events. Only `matching`, `status`, `dates` and `extraction` need spaCy."""
+"""From documents to located events. `pipeline` is the way, and `records` what it carries."""

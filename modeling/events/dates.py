@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from datetime import date, timedelta
 
+from modeling.events.records import Event, Passage
 from modeling.events.status import FUTURE, is_entailed
 from modeling.text import Token
 
@@ -22,10 +23,13 @@ _NOT_PLAIN_AFTER = re.compile(
 )
 
 
-def event_date(verb: Token, story_date: date | None) -> tuple[date | None, str]:
+def dated(event: Event, passage: Passage) -> Event:
+    day, words = _event_date(passage.doc[event.trigger.start], passage.date) if passage.date else (None, "")
+    return event._replace(date=day, date_end=day, date_words=words)
+
+
+def _event_date(verb: Token, story_date: date) -> tuple[date, str]:
     """The day, and the words that gave it, if any did."""
-    if story_date is None:
-        return None, ""
     for clause in _clauses(verb):
         for token in sorted(_own_words(clause), key=lambda token: abs(token.i - clause.i)):
             if found := _day(token, story_date, verb):

@@ -6,10 +6,13 @@ not be parsed.
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
+from lemminflect import getAllInflections, getAllInflectionsOOV, getLemma
+
 from modeling.events.types import ANY_PLACE, EventType, Rule
-from modeling.text import Doc, Token, word_forms
+from modeling.text import Token
 
 _WORD = re.compile(r"\w+")
 _RELATIVE = frozenset({"that", "which", "who", "whom"})
@@ -58,8 +61,8 @@ class Terms:
 class Pattern:
     def __init__(self, name: str, rule: Rule) -> None:
         self.name = name
-        self.verbs = Terms(rule.verbs, "verb")
-        self.subjects, self.objects = Terms(rule.subjects, "noun"), Terms(rule.objects, "noun")
+        self.verbs = Terms(rule.verbs, "VERB")
+        self.subjects, self.objects = Terms(rule.subjects, "NOUN"), Terms(rule.objects, "NOUN")
 
     def fits(self, verb: Token, is_place: IsPlace) -> bool:
         return any(
@@ -90,14 +93,20 @@ class Matcher:
         return list(dict.fromkeys(pattern.name for pattern in self.patterns if pattern.fits(verb, is_place)))
 
 
-def has_a_name(doc: Doc) -> bool:
-    return any(token.pos_ == "PROPN" or (token.i and not token.text.islower() and token.is_alpha) for token in doc) or (
-        doc[0].pos_ in ("NOUN", "ADJ") and doc[0].is_oov
-    )
+@lru_cache(maxsize=10_000)
+def word_forms(word: str, part_of_speech: str) -> frozenset[str]:
+    """Every form of a "VERB" or "NOUN" that is given in any form."""
+    lemmas = getLemma(word, part_of_speech)
+    forms = {word}
+    for lemma in [word] if word in lemmas else lemmas:  # "wound" is no form of "wind" here
+        forms.update(
+            *(getAllInflections(lemma, part_of_speech) or getAllInflectionsOOV(lemma, part_of_speech)).values()
+        )
+    return frozenset(forms)
 
 
 def _read_term(text: str, part_of_speech: str) -> Term:
-    head, _, particles = text.removeprefix("to ").partition(" ") if part_of_speech == "verb" else (text, "", "")
+    head, _, particles = text.removeprefix("to ").partition(" ") if part_of_speech == "VERB" else (text, "", "")
     *before, last = _WORD.findall(head)
     return Term(tuple(before), word_forms(last, part_of_speech), tuple(_WORD.findall(particles)))
 

@@ -1,12 +1,17 @@
-"""What goes into an extraction, and what comes out."""
+"""An event, as people label it and as the pipeline finds it, and the sentence that reports it."""
 
 import datetime
-import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from modeling.files import Document
 from modeling.places.place import Place
-from modeling.spans import Span
+from modeling.spans import Span, Tokenised
+
+if TYPE_CHECKING:
+    from modeling.text import Doc
 
 
 class Status(StrEnum):
@@ -15,47 +20,70 @@ class Status(StrEnum):
     PLANNED = "planned"  # or only tried, feared or supposed
 
 
-class Story(NamedTuple):
-    id: Any
-    text: str
-    date: datetime.date | None = None
-    source: str = ""
-    is_one_sentence: bool = False
-
-
 class Mention(NamedTuple):
-    """A place name that the linker gave to a verb, and the resolver's guess at it."""
+    """A name that says where an event happened, and the resolver's guess at it."""
 
-    span: Span  # code points of the sentence
-    text: str
-    link_confidence: float
+    span: Span
+    link_confidence: float = 1
     place: Place | None = None
     place_confidence: float = 0
 
 
 class Event(NamedTuple):
-    start: int  # of the sentence, in code points of the story
-    sentence: str
-    verb: Span  # code points of the sentence
-    type: str  # the verb's dictionary form where every verb is an event
-    status: Status
-    date: datetime.date | None
-    date_words: str  # the words that gave the date, or none if it is the story's
-    mentions: tuple[Mention, ...]
+    """Something that happened, as one sentence reports it. What nobody has said about it is None, or empty."""
+
+    trigger: Span  # a verb, or a noun such as "airstrike"
+    places: tuple[Mention, ...] = ()
+    link_confidence: float = 1  # that these are its places, or that it has none
+    type: str | None = None  # the verb's dictionary form where every verb is an event
+    status: Status | None = None
+    date: datetime.date | None = None
+    date_end: datetime.date | None = None  # the last day that it may have been
+    date_words: str = ""  # the words that gave the date, or none if it is the document's
+    actors: tuple[Span, ...] = ()
+    targets: tuple[Span, ...] = ()
+    killed: int | None = None
+    injured: int | None = None
 
     @property
-    def repeat_key(self) -> int:
-        """Reports at one place are of one event if they share this: the type and day, or without a day the words."""
-        when = self.date or (" ".join(self.sentence.split()), self.sentence[self.verb.start : self.verb.end])
-        return int.from_bytes(
-            hashlib.blake2b(repr((self.type, self.status.value, when)).encode(), digest_size=7).digest()
+    def locations(self) -> tuple[Span, ...]:
+        return tuple(mention.span for mention in self.places)
+
+    def respanned(self, convert: Callable[[Span], Span]) -> Event:
+        """From tokens to code points, or back. Names that fall on the same span become one."""
+        places = {convert(mention.span): mention for mention in self.places}
+        return self._replace(
+            trigger=convert(self.trigger),
+            places=tuple(places[span]._replace(span=span) for span in sorted(places)),
+            actors=tuple(map(convert, self.actors)),
+            targets=tuple(map(convert, self.targets)),
         )
 
 
+@dataclass(eq=False)
+class Passage:
+    """A sentence on its way through the pipeline, whose stages each add to it. Spans are in its tokens."""
+
+    sentence: Tokenised
+    start: int = 0  # in code points of its document
+    date: datetime.date | None = None  # of its document
+    is_shown: bool = False  # to a person, who needs its names even if it reports no event
+    events: list[Event] = field(default_factory=list)  # any that it starts with were asked for, and stay
+    names: list[Span] | None = None  # that may be places; None if the reader did not look
+    doc: Doc = field(init=False, repr=False)  # its parse, which lasts only while it is being marked
+
+    def in_characters(self) -> list[Event]:
+        return [event.respanned(self.sentence.characters) for event in self.events]
+
+    def in_document(self, span: Span) -> Span:
+        start, end = self.sentence.characters(span)
+        return Span(self.start + start, self.start + end)
+
+
 class Extracted(NamedTuple):
-    story: Story
-    events: list[Event]
-    problem: str = ""  # why the story could not be read
+    document: Document
+    passages: list[Passage]  # those that report an event
+    problem: str = ""  # why the document could not be read
 
 
 def date_origin(date: datetime.date | None, date_words: str) -> str | None:

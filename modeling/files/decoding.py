@@ -28,20 +28,24 @@ def decode(chunks: Iterable[bytes], name: str, encoding: str | None) -> Iterator
             if decoder is None and not chunk.isascii():
                 decoder = _decoder(encoding := _encoding_of(chunk, name))
             text = decoder.decode(chunk) if decoder else chunk.decode("ascii")
-            if encoding == LENIENT:
-                text = _STRAY_BYTE.sub(lambda stray: bytes([ord(stray[0]) % 256]).decode("cp1252", "replace"), text)
             if at_start:
                 text, at_start = text.lstrip("\ufeff"), False
                 if text.count("\0") > 4 + len(text) // 5:
                     raise SituateError(f"{name} is not a text file, or is UTF-16 without its mark. {_CURE}")
             line += text.count("\n")
-            yield text.replace("\0", " ")
+            yield _storable(text, encoding)
         if decoder:
-            yield decoder.decode(b"", final=True)
+            yield _storable(decoder.decode(b"", final=True), encoding)
     except UnicodeError as error:
         if isinstance(error, UnicodeDecodeError):
             line += error.object.count(b"\n", 0, error.start)
         raise SituateError(f"{name}, line {line}: this is not {encoding} text. {_CURE}") from error
+
+
+def _storable(text: str, encoding: str | None) -> str:
+    if encoding == LENIENT:
+        text = _STRAY_BYTE.sub(lambda stray: bytes([ord(stray[0]) % 256]).decode("cp1252", "replace"), text)
+    return text.replace("\0", " ")
 
 
 def _encoding_of(chunk: bytes, name: str) -> str:

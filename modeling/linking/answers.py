@@ -30,10 +30,10 @@ class Scores(NamedTuple):
     @classmethod
     def of(cls, output: Tensor, questions: Sequence[tuple[int, int]]) -> Scores:
         """From a network's output, and each question's number of tokens and its verb's first token."""
-        lengths, verbs = torch.tensor(questions, device=output.device).T
+        lengths, triggers = torch.tensor(questions, device=output.device).T
         padding = torch.arange(output.shape[1], device=output.device) >= lengths[:, None]
         output = output.float()
-        located = output[..., LOCATED].take_along_dim(verbs[:, None], 1)[:, 0]
+        located = output[..., LOCATED].take_along_dim(triggers[:, None], 1)[:, 0]
         return cls(output[..., :LOCATED].masked_fill(padding[..., None], IMPOSSIBLE), located)
 
 

@@ -62,8 +62,8 @@ def _answer(place: Span | None) -> Prediction:
     return Prediction((place,), (0.5,), 0.5) if place else Prediction((), (), 0.5)
 
 
-def _nearest(parse: Parse, verb: Span) -> Span | None:
-    return min(parse.places, key=lambda place: max(place.start - verb.end, verb.start - place.end), default=None)
+def _nearest(parse: Parse, trigger: Span) -> Span | None:
+    return min(parse.places, key=lambda place: max(place.start - trigger.end, trigger.start - place.end), default=None)
 
 
 def _most_frequent(parse: Parse) -> Span | None:

@@ -20,7 +20,7 @@ class Example(NamedTuple):
     """Spans are in tokens. No locations means that someone judged the event to have none."""
 
     sentence: Tokenised
-    verb: Span
+    trigger: Span
     locations: tuple[Span, ...]
     annotator: str = ""
     source: str = ""
@@ -45,12 +45,12 @@ def write_examples(path: Path, examples: Iterable[Example]) -> str:
     """Write JSON lines, with spans in code points, and return the file's SHA-256."""
     digest = hashlib.sha256()
     with path.open("wb") as file:
-        for sentence, verb, locations, annotator, source, document in examples:
+        for sentence, trigger, locations, annotator, source, document in examples:
             row = {
                 "format": FORMAT,
                 "text": sentence.text,
                 "offsets": sentence.offsets,
-                "verb": tuple(sentence.characters(verb)),
+                "verb": tuple(sentence.characters(trigger)),
                 "locations": [tuple(sentence.characters(span)) for span in locations],
                 "annotator": annotator,
                 "source": source,
@@ -81,7 +81,7 @@ def _example(line: bytes) -> Example:
     if row["format"] > FORMAT:
         raise SituateError("it was written by a later Situate. Upgrade to use it.")
     sentence = Tokenised(row["text"], tuple(row["offsets"]))
-    verb, *locations = (
+    trigger, *locations = (
         sentence.tokens_at(checked_span(span, len(sentence.text))) for span in (row["verb"], *row["locations"])
     )
-    return Example(sentence, verb, tuple(locations), row["annotator"], row["source"], row["document"])
+    return Example(sentence, trigger, tuple(locations), row["annotator"], row["source"], row["document"])

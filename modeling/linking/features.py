@@ -32,7 +32,7 @@ class Question(NamedTuple):
     """Where did this verb's event happen?"""
 
     parse: Parse
-    verb: Span
+    trigger: Span
 
 
 class Batch(NamedTuple):
@@ -42,7 +42,7 @@ class Batch(NamedTuple):
     states: Tensor
     paths: Tensor  # for each token, which tokens lie on its path to the verb
     lengths: Tensor
-    verbs: Tensor
+    triggers: Tensor
 
 
 def collate(questions: Sequence[Question]) -> Batch:
@@ -54,10 +54,10 @@ def collate(questions: Sequence[Question]) -> Batch:
     states = np.zeros((*real.shape, questions[0].parse.states.shape[1]), np.float16)
     states[real] = np.concatenate([question.parse.states for question in questions])
     columns = dict(zip(COLUMNS, table, strict=True))
-    verbs, paths, relations = _relate(columns, np.array([question.verb for question in questions]))
+    triggers, paths, relations = _relate(columns, np.array([question.trigger for question in questions]))
     columns |= relations
     stacked = _tensor(np.stack(list(columns.values())))
-    return Batch(dict(zip(columns, stacked, strict=True)), *map(_tensor, (states, paths, lengths, verbs)))
+    return Batch(dict(zip(columns, stacked, strict=True)), *map(_tensor, (states, paths, lengths, triggers)))
 
 
 def _tensor(array: NDArray) -> Tensor:
@@ -68,7 +68,7 @@ def _relate(columns: dict[str, NDArray], spans: NDArray) -> tuple[NDArray, NDArr
     """Each verb's highest token, the paths to it, and the RELATIONS."""
     heads, dependency, is_event = columns["head"], columns["dependency"], columns["is_event"]
     rows, tokens = np.arange(len(heads)), np.arange(heads.shape[1])
-    is_verb = (spans[:, :1] <= tokens) & (tokens < spans[:, 1:])
+    is_trigger = (spans[:, :1] <= tokens) & (tokens < spans[:, 1:])
 
     above = np.zeros((*heads.shape, len(tokens)), bool)  # [question, token, the token itself or an ancestor]
     reached = np.broadcast_to(tokens, heads.shape)
@@ -76,10 +76,10 @@ def _relate(columns: dict[str, NDArray], spans: NDArray) -> tuple[NDArray, NDArr
         above[rows[:, None], tokens, reached] = True
         reached = heads[rows[:, None], reached]
     depth = above.sum(2)
-    verbs = np.where(is_verb, depth, len(tokens) + 1).argmin(1)
-    above_verb = above[rows, verbs][:, None]
+    triggers = np.where(is_trigger, depth, len(tokens) + 1).argmin(1)
+    above_verb = above[rows, triggers][:, None]
     fork = (above & above_verb).sum(2)  # the depth of the lowest common ancestor
-    up, down = depth[rows, verbs][:, None] - fork, depth - fork
+    up, down = depth[rows, triggers][:, None] - fork, depth - fork
     paths = (above | above_verb) & (depth[:, None] >= fork[..., None])
     below_fork = depth[:, None] == fork[..., None] + 1
 
@@ -88,17 +88,17 @@ def _relate(columns: dict[str, NDArray], spans: NDArray) -> tuple[NDArray, NDArr
 
     def between(marks: NDArray) -> NDArray:
         count = marks.cumsum(1)
-        return np.abs(count - count[rows, verbs][:, None]).clip(max=3)
+        return np.abs(count - count[rows, triggers][:, None]).clip(max=3)
 
     relations = {
-        "is_verb": is_verb.astype(np.int64),
-        "distance": np.searchsorted(_DISTANCES, tokens - verbs[:, None], side="right"),
+        "is_verb": is_trigger.astype(np.int64),
+        "distance": np.searchsorted(_DISTANCES, tokens - triggers[:, None], side="right"),
         "tree_distance": (up + down).clip(max=13),
         "up_and_down": up.clip(max=4) * 10 + down.clip(max=9),
         "first_down": edge(above, down),
         "last_up": edge(above_verb, up),
-        "verbs_on_path": (paths & ((is_event > 0) & ~is_verb)[:, None]).sum(2).clip(max=3),
+        "verbs_on_path": (paths & ((is_event > 0) & ~is_trigger)[:, None]).sum(2).clip(max=3),
         "verbs_between": between(is_event),
         "places_between": between(np.diff(columns["place"], prepend=0) > 0),
     }
-    return verbs, paths, relations
+    return triggers, paths, relations

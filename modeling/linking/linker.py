@@ -39,9 +39,9 @@ class Linker(ABC):
         A Doc must come from `modeling.text.parse`, with the tagger, parser and entities on.
         """
         for chunk in batched(sentences, SENTENCES_AT_ONCE):
-            asked = [(sentence, verb) for sentence, verbs in chunk for verb in verbs]
+            asked = [(sentence, trigger) for sentence, triggers in chunk for trigger in triggers]
             answers = iter(self.answer(questions(asked, cache)))
-            yield from (list(islice(answers, len(verbs))) for _, verbs in chunk)
+            yield from (list(islice(answers, len(triggers))) for _, triggers in chunk)
 
     def predict_examples(
         self, examples: Sequence[Example], cache: Path | None = None, progress: Progress = silent
@@ -66,7 +66,7 @@ class NeuralLinker(Linker):
         self.network = network.to(device()).eval()
 
     def scores(self, asked: Sequence[Question]) -> Scores:
-        return Scores.of(self.network(asked), [(len(parse), verb.start) for parse, verb in asked])
+        return Scores.of(self.network(asked), [(len(parse), trigger.start) for parse, trigger in asked])
 
     def lengths(self, asked: Iterable[Question]) -> list[int]:
         return list(map(self.network.length, asked))
@@ -83,4 +83,4 @@ def questions(
     asked: Sequence[tuple[Tokenised | Doc, Span]], cache: Path | None = None, progress: Progress = silent
 ) -> list[Question]:
     parses = parse_all([sentence for sentence, _ in asked], cache, progress)
-    return [Question(parse, Span(*verb)) for parse, (_, verb) in zip(parses, asked, strict=True)]
+    return [Question(parse, Span(*trigger)) for parse, (_, trigger) in zip(parses, asked, strict=True)]

@@ -51,8 +51,8 @@ def by_distance(example: Example) -> str:
     """From the verb to the farthest of its labelled locations."""
     if not example.locations:
         return NO_LOCATION
-    verb = example.verb
-    distance = 1 + max(max(span.start - verb.end, verb.start - span.end) for span in example.locations)
+    trigger = example.trigger
+    distance = 1 + max(max(span.start - trigger.end, trigger.start - span.end) for span in example.locations)
     return next((name for limit, name in DISTANCES if distance <= limit), FAR)
 
 

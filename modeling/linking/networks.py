@@ -97,7 +97,7 @@ class PaperNetwork(Network):
         if name in CATEGORIES:
             return functional.one_hot(values, CATEGORIES[name]).float()
         if name == "distance":
-            values = torch.arange(values.shape[1], device=values.device) - batch.verbs[:, None]
+            values = torch.arange(values.shape[1], device=values.device) - batch.triggers[:, None]
         return values[..., None] / (1 if name == "is_verb" else 10)
 
 
@@ -162,8 +162,8 @@ class TreeLstm(Network):
         states = self.norm(states + embedded.view_as(states))
         paths = batch.paths / batch.paths.sum(2, keepdim=True).sqrt()
         for lstm, mixer in zip(self.lstms, self.mixers, strict=True):
-            own, head, verb, path = mixer(self._drop(lstm(self._drop(states), batch.lengths))).chunk(4, 2)
-            mixed = own + pick(head, batch.columns["head"]) + pick(verb, batch.verbs[:, None]) + paths @ path
+            own, head, trigger, path = mixer(self._drop(lstm(self._drop(states), batch.lengths))).chunk(4, 2)
+            mixed = own + pick(head, batch.columns["head"]) + pick(trigger, batch.triggers[:, None]) + paths @ path
             states = states + mixed.relu()
         return self.scores(states)
 

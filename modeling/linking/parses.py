@@ -101,7 +101,7 @@ def _from_doc(doc: text.Doc) -> Parse:
     columns[:, COLUMNS["vector"]] = [rows.get(key, -1) for key in raw[:, -1].tolist()]
     for number, (start, end) in enumerate(text.named_places(doc), 1):
         columns[start:end, COLUMNS["place"]] = number
-    columns[[verb.start for verb in text.event_verbs(doc)], COLUMNS["is_event"]] = 1
+    columns[[trigger.start for trigger in text.event_verbs(doc)], COLUMNS["is_event"]] = 1
     return Parse([token.text for token in doc], columns, np.asarray(doc.tensor, np.float16))
 
 

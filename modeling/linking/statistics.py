@@ -34,7 +34,7 @@ def corpus_statistics(
     examples: Sequence[Example], cache: Path | None = None, progress: Progress = silent
 ) -> Statistics:
     sentences = list(dict.fromkeys(example.sentence for example in examples))
-    verbs = [int(parse["is_event"].sum()) for parse in parse_all(sentences, cache, progress)]
+    triggers = [int(parse["is_event"].sum()) for parse in parse_all(sentences, cache, progress)]
     counts = [len(example.locations) for example in examples]
     widths = [end - start for example in examples for start, end in example.locations]
     return Statistics(
@@ -49,9 +49,9 @@ def corpus_statistics(
         one_token=_mean(width == 1 for width in widths),
         two_tokens=_mean(width == 2 for width in widths),
         more_tokens=_mean(width > 2 for width in widths),
-        verbs_per_sentence=_mean(verbs),
-        one_verb=_mean(count == 1 for count in verbs),
-        five_or_more_verbs=_mean(count >= 5 for count in verbs),
+        verbs_per_sentence=_mean(triggers),
+        one_verb=_mean(count == 1 for count in triggers),
+        five_or_more_verbs=_mean(count >= 5 for count in triggers),
     )
 
 

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from modeling.distance import EARTH_RADIUS_KM
 from modeling.places.candidates import Candidates, Level
 from modeling.places.evidence import NAME_EVIDENCE
+from modeling.platt import scaled
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 ROUNDS = 3
@@ -30,6 +31,7 @@ CONTEXT_EVIDENCE = {
 _NEAR, _NEARBY = (math.cos(km / EARTH_RADIUS_KM) for km in (40, 150))
 _LARGE, _CAPITAL, _COUNTRY = map(list(NAME_EVIDENCE).index, ("large", "capital", "country"))
 
+CONFIDENCE_EDGE = 1e-4
 Floats = NDArray[np.floating]
 
 
@@ -38,9 +40,7 @@ class Weights(NamedTuple):
     calibration: Sequence[float]  # the slope and intercept that turn the ranker's log-odds into observed ones
 
     def calibrated(self, chance: float) -> float:
-        chance = min(max(chance, 1e-4), 1 - 1e-4)
-        slope, intercept = self.calibration
-        return round(1 / (1 + math.exp(-slope * math.log(chance / (1 - chance)) - intercept)), 4)
+        return round(float(scaled(chance, self.calibration, CONFIDENCE_EDGE)), 4)
 
 
 @cache

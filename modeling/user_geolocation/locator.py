@@ -9,10 +9,10 @@ from typing import Self
 import numpy as np
 from scipy.optimize import minimize
 from scipy.sparse import csr_array, vstack
-from scipy.special import expit, log_softmax, logit, softmax
-from sklearn.linear_model import LogisticRegression
+from scipy.special import log_softmax, softmax
 
 from modeling.distance import NEAR_KM, kilometres
+from modeling.platt import UNCHANGED, fitted_line, scaled
 from modeling.progress import Progress, portion, silent
 from modeling.user_geolocation.evidence import HomeEvidence
 from modeling.user_geolocation.features import Phrases, Rows, hashed, keys_of, narrowed, own_handle
@@ -24,6 +24,7 @@ from modeling.user_geolocation.users import USERS_AT_ONCE, Point, User
 MAX_WORDS = 300_000
 FOLDS = 5
 HELD_OUT_USERS = 4_000  # plenty for the six weights and two calibration numbers that are learnt from them
+CONFIDENCE_EDGE = 1e-3
 DISTANCE_COST = 0.25  # of an answer e times as far away, where missing by more than 161 km costs 1
 TELLING_NAME = 1.0  # the log-likelihood ratio from which a gazetteer name is taken for one
 
@@ -72,11 +73,11 @@ class Locator(Geolocator):
             HomeEvidence.fit(rows, labels, regions, residents, last_step),
             _weights(held_out_scores, labels[held_out], regions),
             np.array([_cost(km).mean(axis=0) for km in regions.errors(homes, labels)], np.float32),
-            np.array([1.0, 0.0]),
+            np.array(UNCHANGED),
         )
         _, answers, confidences = model._decide(held_out_scores)
         hits = kilometres(*homes[held_out].T, *regions.centres[answers].T) <= NEAR_KM
-        model.calibration = _calibration(confidences, hits)
+        model.calibration = np.array(fitted_line(confidences, hits, CONFIDENCE_EDGE))
         return model
 
     def answer(self, users: Sequence[User]) -> Answers:
@@ -95,8 +96,7 @@ class Locator(Geolocator):
         distributions = softmax(scores @ self.weights + np.log(self.regions.shares), axis=1)
         answers = (distributions @ self.costs).argmin(axis=1)
         near = (distributions * self.hit_rates.T[answers]).sum(axis=1)
-        slope, intercept = self.calibration
-        return distributions, answers, expit(slope * _log_odds(near) + intercept)
+        return distributions, answers, scaled(near, self.calibration, CONFIDENCE_EDGE)
 
     @cached_property
     def _phrases(self) -> Phrases:
@@ -171,18 +171,3 @@ def _weights(scores: Floats, labels: Integers, regions: Regions) -> Floats:
 
 def _cost(km: Floats) -> Floats:
     return (km > NEAR_KM) + DISTANCE_COST * np.log(km + 30)
-
-
-def _log_odds(chances: Floats) -> Floats:
-    return logit(chances.clip(1e-3, 1 - 1e-3))
-
-
-def _calibration(confidences: Floats, hits: np.ndarray) -> Floats:
-    """Platt scaling. A few imagined users who are perfectly calibrated keep it sane when the real ones are few."""
-    imagined = np.linspace(0.05, 0.95, 10)
-    fitted = LogisticRegression(C=100).fit(
-        _log_odds(np.concatenate([confidences, imagined, imagined]))[:, None],
-        np.concatenate([hits, np.ones(10, bool), np.zeros(10, bool)]),
-        np.concatenate([np.ones(len(hits)), imagined, 1 - imagined]),
-    )
-    return np.array([fitted.coef_.item(), fitted.intercept_.item()])

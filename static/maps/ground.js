@@ -7,31 +7,21 @@ function element(tag, className, ...children) {
   return made;
 }
 
-// A page gives the address of its base map, and an exported file the thing itself.
-async function loaded(source) {
-  return typeof source === "string" ? (await fetch(source)).json() : source;
-}
-
-async function drawOutlines(map, source) {
-  const outlines = await loaded(source);
+async function drawOutlines(map, address) {
+  const unpacked = (await fetch(address)).body.pipeThrough(new DecompressionStream("gzip"));
   map.createPane("ground").style.zIndex = 150; // below street tiles, so it shows wherever they fail to load
-  const renderer = L.svg({ pane: "ground", padding: 0.6 });
-  for (const name of ["land", "rivers", "lakes", "states", "borders"]) {
-    const shape = name === "land" || name === "lakes" ? L.polygon : L.polyline;
-    const lines = outlines[name].map((steps) => {
-      const line = [];
-      for (let i = 0, lat = 0, lon = 0; i < steps.length; i += 2) {
-        line.push(L.latLng((lat += steps[i]) / 100, (lon += steps[i + 1]) / 100));
-      }
-      return line;
-    });
-    shape(lines, { renderer, className: name, interactive: false, smoothFactor: 0.6 }).addTo(map);
-  }
+  L.geoJSON(await new Response(unpacked).json(), {
+    renderer: L.svg({ pane: "ground", padding: 0.6 }),
+    style: ({ properties }) => ({ className: properties.layer }),
+    interactive: false,
+    smoothFactor: 0.6,
+  }).addTo(map);
 }
 
 // Returns a function that writes the names that fit in the view, keeping clear of the given circles.
+// A page gives the address of the names, and an exported file the names themselves.
 async function nameWriter(map, source) {
-  const { countries, towns } = await loaded(source);
+  const { countries, towns } = typeof source === "string" ? await (await fetch(source)).json() : source;
   map.createPane("names").style.zIndex = 350;
   const layer = L.layerGroup().addTo(map);
   const LETTER = 6.4;

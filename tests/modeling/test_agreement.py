@@ -5,10 +5,9 @@ import numpy as np
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
-from scipy.stats import fisher_exact
 from sklearn.metrics import cohen_kappa_score
 
-from modeling.agreement import chance_of_as_many, cohen_kappa, krippendorff_alpha
+from modeling.agreement import cohen_kappa, krippendorff_alpha
 
 values = st.integers(0, 3)
 
@@ -31,10 +30,3 @@ def test_alpha_is_the_krippendorff_packages_even_with_missing_values(table):
 def test_no_data_or_no_variation_is_not_perfect_agreement(units):
     assert cohen_kappa(units) is None
     assert krippendorff_alpha(units) is None
-
-
-@given(*[st.integers(0, 300)] * 4)
-def test_the_exact_test_is_scipys(wrong, right, other_wrong, other_right):
-    expected = fisher_exact([[wrong, right], [other_wrong, other_right]], alternative="greater").pvalue
-    chance = chance_of_as_many(wrong, wrong + right, other_wrong, other_wrong + other_right)
-    assert chance == pytest.approx(expected, rel=1e-6)

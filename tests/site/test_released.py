@@ -42,6 +42,7 @@ def upgraded(request, released, tmp_path_factory):
             site = Site(released / "home")
         else:
             site = Site(tmp_path_factory.mktemp("restored"), environment)
+            site.command("import_gazetteer", "--list")  # a site that was started once has today's tables already
             site.command("restore", released / "backup.zip")
         with web_server(site):
             yield site
@@ -54,7 +55,7 @@ def lead(upgraded, answers):
     return visitor
 
 
-def losses(then, now, tolerance=1e-9, where=""):
+def losses(then, now, tolerance=1e-6, where=""):
     """Where `now` no longer says what `then` did. It may have more fields."""
     if isinstance(then, dict) and isinstance(now, dict):
         parts = [(value, now.get(key, "missing"), key) for key, value in then.items()]

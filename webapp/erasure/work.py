@@ -15,7 +15,7 @@ from annotation.queue.tasks import lock_queue
 from modeling.errors import SituateError
 from modeling.progress import Progress
 from webapp.erasure.targets import Target
-from webapp.events.models import Event, Passage
+from webapp.events.models import Event, Mention, Passage
 from webapp.jobs import control
 from webapp.jobs.control import Result
 from webapp.jobs.models import Job
@@ -82,6 +82,7 @@ def _cancel_other_jobs(job: Job) -> list[Job]:
 def _empty(project: Project, progress: Progress) -> None:
     project.members.exclude(role=Role.LEAD).update(is_removed=True)
     large_tables: list[QuerySet[Any]] = [
+        Mention.objects.filter(run__project=project),
         Event.objects.filter(run__project=project),
         Passage.objects.filter(run__project=project),
         project.sentences.all(),

@@ -1,8 +1,6 @@
 """A project's event types, and the preview of one that is being written."""
 
-from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
 from typing import Any
 
 from django.db import IntegrityError, transaction
@@ -11,10 +9,11 @@ from django.db.models import QuerySet
 from annotation.models import Project
 from modeling.errors import SituateError
 from modeling.events import types
-from modeling.events.records import Story
+from modeling.events.records import Passage
+from modeling.files import Document
 from modeling.progress import Progress
+from webapp.events.documents import all_documents
 from webapp.events.models import Codebook, EventType
-from webapp.events.stories import all_stories
 from webapp.jobs import control
 from webapp.jobs.models import Job
 from webapp.training.live import linker_for
@@ -55,26 +54,23 @@ def preview(project: Project, rules: list[dict[str, Any]], text: str = "") -> di
 
 
 def find_matches(job: Job, progress: Progress, definition: dict[str, Any], text: str) -> dict[str, Any]:
-    from modeling.events.extraction import Extractor
+    from modeling.events.pipeline import Pipeline, passage_at
+    from modeling.events.rule_reader import RuleReader
 
-    extractor = Extractor(linker_for(job.project), None, [types.EventType.from_json(definition)])
-    searched = 0
-
-    def candidates() -> Iterator[Story]:
-        nonlocal searched
-        characters = 0
-        for story in [Story(None, text)] if text else all_stories(job.project):
-            if (characters := characters + len(story.text)) > PREVIEW_CHARACTERS:
-                return
-            searched += 1
-            for start, end in extractor.worth_parsing(story):
-                yield Story(None, story.text[start:end], is_one_sentence=True)
-
-    results = list(extractor.extract(islice(candidates(), PREVIEW_SENTENCES)))
+    pipeline = Pipeline(RuleReader([types.EventType.from_json(definition)]), linker_for(job.project))
+    passages: list[Passage] = []
+    searched = characters = 0
+    for document in [Document("", text)] if text else all_documents(job.project):
+        if len(passages) >= PREVIEW_SENTENCES or (characters := characters + len(document.text)) > PREVIEW_CHARACTERS:
+            break
+        searched += 1
+        spans = pipeline.screen(document)[: PREVIEW_SENTENCES - len(passages)]
+        passages += (passage_at(document, span) for span in spans)
+    pipeline.mark(passages)
     matches = [
-        {"sentence": e.sentence, "verb": e.verb, "places": [m.span for m in e.mentions], "status": e.status}
-        for result in results
-        for e in result.events
+        {"sentence": passage.sentence.text, "verb": event.trigger, "places": event.locations, "status": event.status}
+        for passage in passages
+        for event in passage.in_characters()
     ]
-    near_misses = [result.story.text for result in results if not result.events]
-    return {"stories": searched, "sentences": len(results), "matches": matches, "near_misses": near_misses}
+    near_misses = [passage.sentence.text for passage in passages if not passage.events]
+    return {"stories": searched, "sentences": len(passages), "matches": matches, "near_misses": near_misses}

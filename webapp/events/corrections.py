@@ -13,11 +13,11 @@ from modeling.errors import SituateError
 from modeling.events.corrections import ANY_GUESS, Corrections, joint_confidence, name_key, settle
 from modeling.places.gazetteer import Gazetteer
 from modeling.places.place import Place, Precision, local_number, number_of
-from webapp.events.models import Correction, Event, Location, Run
+from webapp.events.models import Correction, Location, Mention, Run
 from webapp.places.gazetteer import site_gazetteer
 
 PICKED = "picked on the map"
-_SENTENCES_AT_ONCE = 500
+_EVENTS_AT_ONCE = 500
 
 
 def corrections_of(project: Project | None) -> Corrections:
@@ -68,8 +68,8 @@ def withdraw(correction: Correction) -> None:
     _apply(correction.project, correction.key)
 
 
-def settle_rows(run: Run, events: Collection[Sequence[Event]], guesses: Mapping[int, Place]) -> None:
-    """Fill in what follows from the corrections, for the rows of each event. The rows are not saved."""
+def settle_mentions(run: Run, events: Collection[Sequence[Mention]], guesses: Mapping[int, Place]) -> None:
+    """Fill in what follows from the corrections, for the mentions of each event. The rows are not saved."""
     found = list(Correction.objects.filter(project=run.project_id, key__in={r.key for rows in events for r in rows}))
     corrections = {(each.key, each.guess): each.place for each in found}
     places = (Location.of(run.pk, place, each.label) for each in found if (place := each.place))
@@ -89,20 +89,20 @@ def settle_rows(run: Run, events: Collection[Sequence[Event]], guesses: Mapping[
 def _apply(project: Project, key: str) -> None:
     """To the current run, and to what a run under way has stored so far."""
     for run in project.extractions.filter(replaced_at=None):
-        passages = run.events.filter(key=key).values_list("passage", flat=True)
-        for some in batched(sorted(set(passages)), _SENTENCES_AT_ONCE):
+        event_ids = run.mentions.filter(key=key).values_list("event", flat=True)
+        for some in batched(sorted(set(event_ids)), _EVENTS_AT_ONCE):
             with transaction.atomic():
                 lock_queue(project.pk)
-                _settle_again(run, list(Event.objects.filter(passage__in=some).order_by("pk")))
+                _settle_again(run, list(Mention.objects.filter(event__in=some).order_by("pk")))
 
 
-def _settle_again(run: Run, rows: list[Event]) -> None:
+def _settle_again(run: Run, rows: list[Mention]) -> None:
     before = {row.pk: (row.place, row.is_corrected, row.is_kept) for row in rows}
     events = defaultdict(list)
     for row in rows:
-        events[row.passage_id, row.verb_start, row.type].append(row)
+        events[row.event_id].append(row)
     locations = run.locations.filter(number__in={row.guess for row in rows if row.guess})
-    settle_rows(run, events.values(), {location.number: location.place for location in locations})
+    settle_mentions(run, events.values(), {location.number: location.place for location in locations})
     changed = defaultdict(list)
     for row in rows:
         if (now := (row.place, row.is_corrected, row.is_kept)) != before[row.pk]:
@@ -111,7 +111,7 @@ def _settle_again(run: Run, rows: list[Event]) -> None:
         confidence = (
             None if place is None else joint_confidence(F("link_confidence"), F("guess_confidence"), is_corrected)
         )
-        Event.objects.filter(pk__in=pks).update(
+        Mention.objects.filter(pk__in=pks).update(
             place=place, is_corrected=is_corrected, is_kept=is_kept, confidence=confidence
         )
 

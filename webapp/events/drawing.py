@@ -11,7 +11,7 @@ from django.db.models.functions import RowNumber
 
 from modeling.places.place import Place, Precision
 from webapp import maps
-from webapp.events.models import Event
+from webapp.events.models import Mention
 from webapp.events.selection import PLACED, Selection
 
 AREAS = frozenset(precision.value for precision in Precision if precision.is_area)
@@ -115,8 +115,19 @@ def _quotes(selection: Selection, each: int) -> dict[str, list[maps.Paragraph]]:
     rank = Window(RowNumber(), partition_by="place", order_by=F("confidence").desc())
     surest = selection.rows.filter(PLACED["yes"]).annotate(rank=rank).filter(rank__lte=each)
     quotes: dict[str, list[maps.Paragraph]] = defaultdict(list)
-    for row in Event.objects.filter(pk__in=surest.values("pk")).select_related("passage").order_by("date", "pk"):
-        facts = (row.date, row.type, row.status != "happened" and row.status, row.source, row.passage.story)
+    for row in (
+        Mention.objects.filter(pk__in=surest.values("pk"))
+        .select_related("event__passage")
+        .order_by("event__date", "pk")
+    ):
+        event = row.event
+        facts = (
+            event.date,
+            event.type,
+            event.status != "happened" and event.status,
+            event.source,
+            event.passage.document_key,
+        )
         quotes[place_id(row.place)] += [row.pieces, [(" · ".join(str(fact) for fact in facts if fact), "muted")]]
     return quotes
 

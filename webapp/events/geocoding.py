@@ -6,7 +6,8 @@ from typing import Any
 from annotation.models import Project
 from modeling.errors import SituateError
 from modeling.events.corrections import Settled, joint_confidence, name_key, settle
-from modeling.events.records import Event, Story, date_origin
+from modeling.events.records import Event, Passage, date_origin
+from modeling.files import Document
 from modeling.places.resolver import Resolver
 from modeling.spans import Span, checked_span
 from webapp.events.corrections import corrections_of
@@ -37,28 +38,29 @@ class Geocoder:
             answers.append(_described(settled, 1.0, guess.confidence if guess else 0) if settled.place else None)
         return answers
 
-    def line(self, story: Story, event: Event, model: str) -> dict[str, Any]:
-        settled = settle([(name_key(mention.text), mention.place) for mention in event.mentions], self.corrections)
+    def line(self, document: Document, passage: Passage, event: Event) -> dict[str, Any]:
+        """The event's spans are in code points."""
+        sentence = passage.sentence.text
+        names = [sentence[start:end] for start, end in event.locations]
+        settled = settle(zip(map(name_key, names), (m.place for m in event.places), strict=True), self.corrections)
         places = [
-            {"text": mention.text, "span": mention.span}
-            | _described(each, mention.link_confidence, mention.place_confidence)
-            for mention, each in zip(event.mentions, settled, strict=True)
+            {"text": name, "span": mention.span} | _described(each, mention.link_confidence, mention.place_confidence)
+            for name, mention, each in zip(names, event.places, settled, strict=True)
             if each.is_kept
         ]
         return {
-            "document": story.id,
-            "sentence": event.sentence,
-            "verb": event.sentence[event.verb.start : event.verb.end],
+            "document": document.id,
+            "sentence": sentence,
+            "verb": sentence[event.trigger.start : event.trigger.end],
             "places": places,
             "type": event.type,
             "status": event.status,
             "date": event.date,
             "date_from": date_origin(event.date, event.date_words),
             "date_words": event.date_words,
-            "source": story.source,
-            "sentence_start": event.start,
-            "verb_span": event.verb,
-            "model": model,
+            "source": document.source,
+            "sentence_start": passage.start,
+            "verb_span": event.trigger,
         }
 
 

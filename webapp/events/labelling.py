@@ -14,15 +14,15 @@ from webapp.jobs import control
 from webapp.jobs.models import Job
 
 
-def send_to_labelling(project: Project, event_id: int) -> Sentence:
-    event = Event.objects.filter(run__project=project, pk=event_id).select_related("passage").first()
+def send_to_labelling(project: Project, mention_id: int) -> Sentence:
+    event = Event.objects.filter(run__project=project, places=mention_id).select_related("passage").first()
     if not event:
         raise Http404("That event is no longer on the map.")
     stored = project.sentences.filter(digest=digest(event.passage.text))
     if not stored.exists():  # a file of labels may bring a whole document, and only some of its sentences
         control.ask(project, "store_sentence", passage_id=event.passage_id)
     sentence = stored.get()
-    put_first(sentence, sentence.tokenised.tokens_at((event.verb_start, event.verb_end)))
+    put_first(sentence, sentence.tokenised.tokens_at((event.trigger_start, event.trigger_end)))
     return sentence
 
 

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from annotation.models import Document, Member, Project, Sentence
 from modeling.events import types
-from modeling.events.records import Status, date_origin
+from modeling.events.records import Status
 from modeling.places.place import Place, Precision
 from webapp.jobs.models import Job
 
@@ -77,7 +77,7 @@ class Passage(Quoted):
     """A sentence with events in it."""
 
     run = models.ForeignKey(Run, models.CASCADE, related_name="passages")
-    story = models.TextField(help_text="The id that the user knows its document by.")
+    document_key = models.TextField(help_text="The id that the user knows its document by.")
     start = models.PositiveIntegerField(help_text="In code points of the document.")
     text = models.TextField()
 
@@ -114,19 +114,33 @@ class Location(models.Model):
 
 
 class Event(models.Model):
-    """An event at one of its place names, or at none. Narrow, because a map counts all of a run's rows."""
+    """What `modeling.events.records.Event` holds, with spans in code points of the passage."""
 
     run = models.ForeignKey(Run, models.CASCADE, related_name="events")
     passage = models.ForeignKey(Passage, models.CASCADE, related_name="events")
-    verb_start = models.PositiveSmallIntegerField()
-    verb_end = models.PositiveSmallIntegerField()
+    trigger_start = models.PositiveSmallIntegerField()
+    trigger_end = models.PositiveSmallIntegerField()
     type = models.TextField()
     status = models.CharField(max_length=10, choices=[(status.value, status.value) for status in Status])
     date = models.DateField(null=True, blank=True)
+    date_end = models.DateField(null=True, blank=True)
     date_words = models.TextField(blank=True)
+    actors = models.JSONField(default=list, blank=True)
+    targets = models.JSONField(default=list, blank=True)
+    killed = models.PositiveIntegerField(null=True, blank=True)
+    injured = models.PositiveIntegerField(null=True, blank=True)
     source = models.TextField(blank=True)
     repeat_key = models.BigIntegerField(help_text="Equal, at one place, for reports of the same event.")
 
+    def __str__(self) -> str:
+        return f"Event {self.pk}"
+
+
+class Mention(models.Model):
+    """One of an event's places, and so a row of the exports. An event that names none has one with no name."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="mentions", db_index=False)
+    event = models.ForeignKey(Event, models.CASCADE, related_name="places")
     name = models.TextField(blank=True, help_text="The place's name as written.")
     key = models.TextField(blank=True, help_text="That name without case, accents and punctuation.")
     name_start = models.PositiveSmallIntegerField(null=True, blank=True)
@@ -145,25 +159,17 @@ class Event(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(fields=["key", "run"], name="events_by_name"),
-            models.Index(fields=["run", "place"], name="events_by_place"),
+            models.Index(fields=["key", "run"], name="mentions_by_name"),
+            models.Index(fields=["run", "place"], name="mentions_by_place"),
         ]
 
     def __str__(self) -> str:
-        return f"Event {self.pk}"
-
-    @property
-    def verb(self) -> str:
-        return self.passage.text[self.verb_start : self.verb_end]
-
-    @property
-    def date_from(self) -> str | None:
-        return date_origin(self.date, self.date_words)
+        return self.name
 
     @property
     def pieces(self) -> list[Piece]:
-        places = [(self.name_start or 0, self.name_end or 0)]
-        return pieces_of(self.passage.text, (self.verb_start, self.verb_end), places)
+        event, name = self.event, (self.name_start or 0, self.name_end or 0)
+        return pieces_of(event.passage.text, (event.trigger_start, event.trigger_end), [name])
 
 
 class Correction(models.Model):
@@ -246,8 +252,8 @@ class PointTable(models.Model):
         return self.name
 
 
-def pieces_of(text: str, verb: Sequence[int], places: Iterable[Sequence[int]]) -> list[Piece]:
-    marks = [(verb[0], verb[1], "verb"), *((start, end, "place") for start, end in places)]
+def pieces_of(text: str, trigger: Sequence[int], places: Iterable[Sequence[int]]) -> list[Piece]:
+    marks = [(trigger[0], trigger[1], "verb"), *((start, end, "place") for start, end in places)]
     pieces, written = [], 0
     for start, end, role in sorted(marks):
         pieces += [(text[written:start], ""), (text[max(start, written) : end], role)]

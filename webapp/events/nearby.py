@@ -85,7 +85,7 @@ class Nearness:
 
     @cached_property
     def _events(self) -> list[tuple[Any, date | None]]:
-        return list(self.selection.rows.filter(PLACED["yes"]).values_list("place", "date"))
+        return list(self.selection.rows.filter(PLACED["yes"]).values_list("place", "event__date"))
 
     @cached_property
     def _locations(self) -> dict[int, tuple[float, float, float, str]]:

@@ -18,8 +18,9 @@ from modeling.errors import SituateError
 from modeling.events.types import EventType
 from modeling.places.resolver import Resolver
 from modeling.progress import Progress
-from webapp.events import codebook, stories
-from webapp.events.models import Event, Location, Passage, Run
+from modeling.sentences import split_sentences, unsplit
+from webapp.events import codebook, documents
+from webapp.events.models import Event, Location, Mention, Passage, Run
 from webapp.events.storing import Harvest
 from webapp.jobs import control
 from webapp.jobs.control import Parts, Result
@@ -72,25 +73,29 @@ def share_out(job: Job, progress: Progress, run_id: int, version_id: int | None)
     progress("Opening the gazetteer")
     Run.objects.filter(pk=run_id).update(gazetteer=site_gazetteer().version)
     progress("Sharing out the text")
-    parts = [part | {"run_id": run_id, "version_id": version_id} for part in stories.parts_of(job.project)]
+    parts = [part | {"run_id": run_id, "version_id": version_id} for part in documents.parts_of(job.project)]
     return Parts("extract_part", parts, "extract_finish", {"run_id": run_id})
 
 
 def extract_part(
     job: Job, progress: Progress, run_id: int, version_id: int | None, kind: str, first: int, last: int
 ) -> Callable[[], Result]:
-    from modeling.events.extraction import Extractor
+    from modeling.events.pipeline import Pipeline
+    from modeling.events.rule_reader import RuleReader
 
     run, gazetteer = Run.objects.get(pk=run_id), site_gazetteer()
     version = job.project.versions.filter(pk=version_id or 0).first()
     if (version_id and not version) or gazetteer.version != run.gazetteer:
         raise SituateError("The model was removed or the gazetteer changed during the extraction. Start it again.")
     resolver = _resolver(gazetteer.version, tuple(run.countries))
-    extractor = Extractor(linker_of(version), resolver, [*map(EventType.from_json, run.types)])
-    harvest = Harvest(run, gazetteer)
-    for result in extractor.extract(stories.stories_between(job.project, kind, first, last)):
+    reader = RuleReader([*map(EventType.from_json, run.types)])
+    pipeline = Pipeline(
+        reader, linker_of(version), resolver, splitting=unsplit if kind == "sentence" else split_sentences
+    )
+    harvest, found = Harvest(run, gazetteer, kind), documents.documents_between(job.project, kind, first, last)
+    for pk, result in zip(found, pipeline.extract(found.values()), strict=True):
         progress("Extracting events")
-        harvest.add(result)
+        harvest.add(pk, result)
     return harvest.store
 
 
@@ -132,7 +137,7 @@ def forget_old_runs() -> None:
     long_replaced = Q(replaced_at__lt=timezone.now() - KEPT_AFTER_REPLACEMENT)
     abandoned = Q(finished_at=None) & ~Q(job__state__in=Job.ACTIVE)
     if run := Run.objects.filter(long_replaced | abandoned).first():
-        for model in (Event, Passage, Location):
+        for model in (Mention, Event, Passage, Location):
             if pks := list(model.objects.filter(run=run).values_list("pk", flat=True)[:ROWS_DELETED_AT_ONCE]):
                 model.objects.filter(pk__in=pks).delete()
                 return

@@ -11,12 +11,11 @@ from django.db.models import Q
 
 from annotation.models import Member
 from modeling.errors import SituateError
-from modeling.events.precision import wilson_interval
-from modeling.scores import Interval
+from modeling.scores import Interval, wilson_interval
 from modeling.spreadsheets import csv_chunks
 from modeling.tables import Cell, Column, Table
 from webapp.events.exports import COLUMNS, records
-from webapp.events.models import Event, Sample, SampleItem
+from webapp.events.models import Mention, Sample, SampleItem
 from webapp.events.selection import Selection
 
 Verdict = SampleItem.Verdict
@@ -52,7 +51,9 @@ def draw(selection: Selection, size: int) -> Sample:
         sample = Sample.objects.create(
             project=run.project, run=run, description=str(mapped), population=len(population)
         )
-        origins = Event.objects.filter(pk__in=drawn).values_list("pk", "passage__document", "passage__sentence")
+        origins = Mention.objects.filter(pk__in=drawn).values_list(
+            "pk", "event__passage__document", "event__passage__sentence"
+        )
         items = {
             pk: SampleItem(sample=sample, shown=shown[pk], document_id=document, sentence_id=sentence)
             for pk, document, sentence in origins

@@ -10,8 +10,9 @@ from django.db.models import Avg, Count, F, Min, Q, QuerySet
 from modeling.events.corrections import name_key
 from modeling.events.records import Status
 from modeling.places.place import number_of
-from webapp.events.models import Event, Run
+from webapp.events.models import Mention, Run
 
+HAPPENED = Q(event__status=Status.HAPPENED)
 PLACED = {"yes": Q(place__isnull=False), "unresolved": Q(place=None) & ~Q(name=""), "nowhere": Q(name="")}
 
 
@@ -31,33 +32,33 @@ class Selection:
     placed: str | None = None
 
     @property
-    def reports(self) -> QuerySet[Event]:
+    def reports(self) -> QuerySet[Mention]:
         """Every row, even if repeats are to count once."""
-        return self._of_any_status() if self.unreal else self._of_any_status().filter(status=Status.HAPPENED)
+        return self._of_any_status() if self.unreal else self._of_any_status().filter(HAPPENED)
 
     @property
-    def rows(self) -> QuerySet[Event]:
+    def rows(self) -> QuerySet[Mention]:
         """Where repeats count once, the first report of each."""
         if not self.once:
             return self.reports
         return self.reports.filter(Q(place=None) | Q(pk__in=self.first_reports().values("first")))
 
     def first_reports(self) -> QuerySet[Any]:
-        return self.reports.filter(PLACED["yes"]).values("place", "repeat_key").annotate(first=Min("pk"))
+        return self.reports.filter(PLACED["yes"]).values("place", "event__repeat_key").annotate(first=Min("pk"))
 
     def counts_by(self, field: str) -> dict[Any, int]:
         """Of the events that have a place."""
         # A key plus a place's number stands for the pair, since keys are hashes.
-        count = Count(F("repeat_key") + F("place"), distinct=True) if self.once else Count("*")
+        count = Count(F("event__repeat_key") + F("place"), distinct=True) if self.once else Count("*")
         return dict(self.reports.filter(PLACED["yes"]).values_list(field).annotate(count=count))
 
     def left_off(self) -> dict[str, int]:
         """How many reports the map does not show, by the reason."""
-        shown = Q() if self.unreal else Q(status=Status.HAPPENED)
+        shown = Q() if self.unreal else HAPPENED
         counts = self._of_any_status().aggregate(
             unresolved=Count("pk", filter=shown & PLACED["unresolved"]),
             nowhere=Count("pk", filter=shown & PLACED["nowhere"]),
-            unreal=Count("pk", filter=~Q(status=Status.HAPPENED) & PLACED["yes"]),
+            unreal=Count("pk", filter=~HAPPENED & PLACED["yes"]),
         )
         return counts | {"unreal": 0} if self.unreal else counts
 
@@ -74,20 +75,20 @@ class Selection:
         ]
         return "; ".join(str(part) for part in parts if part)
 
-    def _of_any_status(self) -> QuerySet[Event]:
+    def _of_any_status(self) -> QuerySet[Mention]:
         conditions = {
-            "date__gte": self.since,
-            "date__lte": self.until,
-            "type": self.type,
-            "source": self.source,
+            "event__date__gte": self.since,
+            "event__date__lte": self.until,
+            "event__type": self.type,
+            "event__source": self.source,
             "confidence__gte": self.confidence or None,
             "place": number_of(self.place) if self.place else None,
         }
         given = {lookup: value for lookup, value in conditions.items() if value is not None}
-        return Event.objects.filter(PLACED.get(self.placed or "", Q()), run=self.run, is_kept=True, **given)
+        return Mention.objects.filter(PLACED.get(self.placed or "", Q()), run=self.run, is_kept=True, **given)
 
 
-def with_locations(run: Run, rows: Iterable[Event]) -> list[Event]:
+def with_locations(run: Run, rows: Iterable[Mention]) -> list[Mention]:
     rows = list(rows)
     locations = {
         each.number: each for each in run.locations.filter(number__in={row.place for row in rows if row.place})
@@ -99,7 +100,7 @@ def with_locations(run: Run, rows: Iterable[Event]) -> list[Event]:
 
 def place_names(run: Run, placed: bool = False, q: str = "") -> QuerySet[Any]:
     """The names in a run, the commonest first. A name that was taken for two places is listed for each."""
-    rows = run.events.filter(PLACED["yes" if placed else "unresolved"], is_kept=True)
+    rows = run.mentions.filter(PLACED["yes" if placed else "unresolved"], is_kept=True)
     rows = rows.filter(key__contains=name_key(q)) if q else rows
     counted = rows.values("key", "place").annotate(written=Min("name"), count=Count("*"), sureness=Avg("confidence"))
     return counted.order_by("-count", "key", "place")
@@ -111,7 +112,7 @@ def with_places(run: Run, names: Iterable[dict[str, Any]]) -> list[dict[str, Any
     return [name | {"location": locations.get(name["place"])} for name in names]
 
 
-def name_counts(run: Run, mentions: QuerySet[Event]) -> list[dict[str, Any]]:
+def name_counts(run: Run, mentions: QuerySet[Mention]) -> list[dict[str, Any]]:
     """What the resolver took these mentions for, and how often."""
     counts = mentions.values_list("guess").annotate(count=Count("*")).order_by("-count")
     return with_places(run, ({"place": guess, "count": count} for guess, count in counts))

@@ -33,8 +33,12 @@ def first_labels(path: Path, encoding: str | None) -> dict[str, Any]:
             "text": sentence.text,
             "by": whose.get("annotator", "Gold"),
             "events": [
-                (sentence.text[slice(*verb)], verdict, ", ".join(sentence.text[slice(*span)] for span in locations))
-                for verb, verdict, locations in events
+                (
+                    sentence.text[slice(*event.trigger)],
+                    verdict,
+                    ", ".join(sentence.text[a:b] for a, b in event.locations),
+                )
+                for event, verdict in events
             ],
         }
         for sentence in file.sentences

@@ -19,9 +19,8 @@ from django.apps import apps
 from django.conf import settings
 from django.core.management import call_command
 from django.core.management.color import no_style
-from django.db import connection, models, transaction
+from django.db import DEFAULT_DB_ALIAS, connection, connections, models, transaction
 from django.db.migrations.executor import MigrationExecutor
-from django.db.transaction import get_connection
 
 from annotation.bulk import BATCH, insert_rows
 from modeling.errors import SituateError
@@ -88,16 +87,13 @@ def _write_tables(archive: ZipFile, progress: Progress) -> None:
 @contextmanager
 def _one_moment() -> Iterator[None]:
     """A transaction that sees no later write and, unlike the site's usual ones on SQLite, blocks none."""
-    connection.ensure_connection()
-    if connection.vendor == "sqlite":
-        connection.transaction_mode = "DEFERRED"  # type: ignore[attr-defined]
+    is_postgresql = connection.vendor == "postgresql"
+    with connection.cursor() as cursor:
+        cursor.execute("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY" if is_postgresql else "BEGIN DEFERRED")
     try:
-        with transaction.atomic(durable=True), connection.cursor() as cursor:
-            if connection.vendor == "postgresql":
-                cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
-            yield
+        yield
     finally:
-        connection.close()  # the next connection has the usual mode again
+        connection.close()
 
 
 def _encoded(binary: bytes | memoryview) -> str:
@@ -139,7 +135,7 @@ def _load_tables(archive: ZipFile, manifest: dict[str, Any], progress: Progress,
 
 def _reader(field: Any) -> Callable[[Any], Any]:
     """Turns a value in the backup into one for this database."""
-    database = get_connection()
+    database = connections[DEFAULT_DB_ALIAS]  # far quicker than the proxy
     if isinstance(field, models.BinaryField | models.DateField | models.UUIDField | models.JSONField):
         return lambda value: field.get_db_prep_save(field.to_python(value), database)
     return lambda value: value

@@ -75,22 +75,25 @@ def _rows() -> Iterator[tuple[str, str, list[dict[str, Any]]]]:
 
 
 def _event(text: str, label: str) -> dict[str, Any]:
-    verb, _, places = label.partition(":")
-    verb_span, *locations = (
+    trigger, _, places = label.partition(":")
+    trigger_span, *locations = (
         (start := text.index(words.strip()), start + len(words.strip()))
-        for words in [verb, *places.split(";")]
+        for words in [trigger, *places.split(";")]
         if words
     )
-    return {"verb": verb_span, "locations": locations}
+    return {"verb": trigger_span, "locations": locations}
 
 
-def _nearest_places(text: str, verbs: list[Span]) -> list[dict[str, Any]]:
+def _nearest_places(text: str, triggers: list[Span]) -> list[dict[str, Any]]:
     from modeling.linking.baselines import NearestPlace
     from modeling.linking.cards import Card
     from modeling.linking.raw_text import link, read_request
     from modeling.linking.settings import PRESETS
 
-    answers = link(NearestPlace(Card(PRESETS["nearest"], pipeline="")), [read_request(text, verb) for verb in verbs])
+    answers = link(
+        NearestPlace(Card(PRESETS["nearest"], pipeline="")), [read_request(text, trigger) for trigger in triggers]
+    )
     return [
-        {"verb": verb, "locations": [*map(list, found.locations)]} for verb, found in zip(verbs, answers, strict=True)
+        {"verb": trigger, "locations": [*map(list, found.locations)]}
+        for trigger, found in zip(triggers, answers, strict=True)
     ]

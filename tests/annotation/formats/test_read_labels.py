@@ -19,7 +19,7 @@ def read(tmp_path):
 
 
 def quoted(sentence, events):
-    return {sentence.text[slice(*e.verb)]: [sentence.text[slice(*span)] for span in e.locations] for e in events}
+    return {sentence.text[slice(*e.trigger)]: [sentence.text[slice(*span)] for span in e.locations] for e in events}
 
 
 def answers(sentence):

@@ -33,7 +33,7 @@ WHOLE = LabelledSentence(
     answers=(FileAnswer("=ana", (HIT,), True, "check", NOON, 2.5, ()),),
     gold=(HIT,),
     gold_use="check",
-    earlier_answers=(FileAnswer("=ana", (EventLabel(Span(5, 8), Verdict.UNSURE),)),),
+    earlier_answers=(FileAnswer("=ana", (EventLabel.at(Span(5, 8), verdict=Verdict.UNSURE),)),),
     decisions=(FileDecision("ben", (HIT,), NOON, ("=ana",)),),
     flags=(FileFlag("ben", "Which Idlib?", False, NOON),),
     document=Document("story 1", "News: Jets hit Idlib", date(2016, 3, 25), "AP", {"page": 3}),
@@ -58,7 +58,7 @@ def sentences(draw):
         return tuple(
             EventLabel.at(verb, draw(st.sets(st.sampled_from(spans), min_size=1, max_size=2)))
             if (verdict := draw(st.sampled_from(verdicts))) == Verdict.LOCATED
-            else EventLabel(verb, verdict)
+            else EventLabel.at(verb, verdict=verdict)
             for verb in sorted(draw(st.sets(st.sampled_from(tokens), max_size=3)))
         )
 

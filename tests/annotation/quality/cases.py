@@ -10,8 +10,8 @@ RIGHT = EventLabel.at(VERB, [Span(2, 4)])  # Port Sudan
 HALF = EventLabel.at(VERB, [Span(3, 4)])
 WRONG = EventLabel.at(VERB, [Span(5, 6)])  # Cairo
 NOWHERE = EventLabel.at(VERB, [])
-DISMISSED = EventLabel(VERB, Verdict.NOT_EVENT)
-UNSURE = EventLabel(VERB, Verdict.UNSURE)
+DISMISSED = EventLabel.at(VERB, verdict=Verdict.NOT_EVENT)
+UNSURE = EventLabel.at(VERB, verdict=Verdict.UNSURE)
 SAID = EventLabel.at(Span(6, 7), [])
 
 

@@ -21,7 +21,7 @@ def test_kappa_and_alpha_are_the_libraries_on_the_same_tokens(project, annotator
             label = rng.choice([RIGHT, RIGHT, HALF, WRONG, NOWHERE, DISMISSED])
             making.answer(person, sentence, label)
             own_locations += [np.nan if label is DISMISSED else n in covered(label.locations) for n in tokens]
-            own_verbs += [label is not DISMISSED and n in covered([label.verb]) for n in tokens]
+            own_verbs += [label is not DISMISSED and n in covered([label.trigger]) for n in tokens]
     between = between_annotators(project)
     for name, marks in (("locations", locations), ("verbs", verbs)):
         table = np.array(marks, dtype=float)

@@ -9,11 +9,13 @@ from html import unescape
 import pytest
 from django.core.management import call_command
 
+from annotation import comparisons
 from annotation.comparisons import GoldComparison, against_gold, scores_on
+from annotation.events import EventLabel
 from annotation.gold import make_gold
 from annotation.importing import import_labels
 from annotation.models import Answer
-from annotation.quality import comparisons, report
+from annotation.quality import report
 from annotation.quality.sources import weak_sources
 from annotation.quality.warnings import warnings_of
 from modeling.scores import Score
@@ -32,7 +34,7 @@ def figures(project):
         (RIGHT, [RIGHT], "check", Score(2, 0, 0, 1, 1)),
         (RIGHT, [HALF], "check", Score(1, 0, 1, 0, 1)),
         (RIGHT, [WRONG], "import", Score(0, 1, 2, 0, 1)),
-        (RIGHT, [RIGHT._replace(verb=Span(0, 2))], "check", Score(2, 0, 0, 1, 1)),
+        (RIGHT, [EventLabel.at(Span(0, 2), RIGHT.locations)], "check", Score(2, 0, 0, 1, 1)),
         (NOWHERE, [NOWHERE], "check", Score(0, 0, 0, 1, 1)),
         (RIGHT, [DISMISSED], "check", Score(0, 0, 2, 0, 1)),
         (NOWHERE, [DISMISSED], "check", Score(0, 0, 0, 0, 1)),

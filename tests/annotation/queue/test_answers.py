@@ -71,7 +71,7 @@ def test_history_pages_back_through_ones_own_answers(project, ann):
 def test_a_verb_that_was_not_judged_stays_unknown(project, ann):
     prepare(*sentences(project, 1))
     ann.work([{"verb": [0, 1], "verdict": "not_event"}])
-    assert list(Resolution.objects.values_list("verb_start", flat=True)) == [0]
+    assert list(Resolution.objects.values_list("trigger_start", flat=True)) == [0]
 
 
 def test_a_late_answer_leaves_the_reviewers_decision(project, ann, reviewer):

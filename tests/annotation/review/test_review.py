@@ -1,6 +1,6 @@
 import pytest
 
-from annotation.events import checked_events
+from annotation.events import EventLabel, checked_events
 from annotation.gold import set_gold
 from annotation.models import Flag
 from annotation.review import queue
@@ -27,7 +27,7 @@ def settle(client, case, *labels):
 
 
 def standing(sentence):
-    return [(row.label, row.state) for row in sentence.resolutions.order_by("verb_start", "verb_end")]
+    return [(row.label, row.state) for row in sentence.resolutions.order_by("trigger_start", "trigger_end")]
 
 
 def test_what_waits_for_review(project, annotator, lead, client):
@@ -60,7 +60,7 @@ def test_equal_answers_are_one_option_and_unjudged_verbs_are_filled_in(project, 
     [sentence] = sentences(project, 1)
     making.answer(annotator, sentence, RIGHT, SAID)
     making.answer(lead, sentence, WRONG)
-    making.answer(reviewer, sentence, RIGHT._replace(locations=(Span(2, 3), Span(3, 4))))
+    making.answer(reviewer, sentence, EventLabel.at(RIGHT.trigger, (Span(2, 3), Span(3, 4))))
     assert cases(client)[0]["options"] == [
         {"backers": ["annotator", "reviewer"], "events": [RIGHT.to_json(), SAID.to_json()]},
         {"backers": ["lead"], "events": [WRONG.to_json(), SAID.to_json()]},
@@ -90,7 +90,7 @@ def test_a_late_answer_leaves_the_decision_and_flags_it(project, annotator, lead
 def test_a_verb_left_out_or_redrawn_no_longer_counts(project, annotator, client):
     [sentence] = sentences(project, 1)
     making.answer(annotator, sentence, UNSURE, SAID)
-    redrawn = RIGHT._replace(verb=Span(0, 2))
+    redrawn = EventLabel.at(Span(0, 2), RIGHT.locations)
     settle(client, cases(client)[0], redrawn)
     not_said = SAID._replace(verdict=DISMISSED.verdict)
     assert standing(sentence) == [(redrawn, "decided"), (DISMISSED, "decided"), (not_said, "decided")]
@@ -102,7 +102,7 @@ def test_a_verb_left_out_or_redrawn_no_longer_counts(project, annotator, client)
 def test_a_bad_span_is_refused_with_the_reason(project, annotator, client):
     [sentence] = sentences(project, 1)
     making.answer(annotator, sentence, UNSURE)
-    refused = settle(client, cases(client)[0], RIGHT._replace(verb=Span(7, 99)))
+    refused = settle(client, cases(client)[0], EventLabel.at(Span(7, 99), RIGHT.locations))
     assert (refused.status_code, sentence.decisions.count()) == (400, 0)
     assert "outside the sentence" in refused.json()["detail"]
 

@@ -64,7 +64,7 @@ def test_a_hundred_labels_teach_the_starter_a_convention_without_undoing_it(exam
         return [
             item
             if item.locations
-            else item._replace(locations=((item.sentence.words.index("from") + 1, item.verb[0]),))
+            else item._replace(locations=((item.sentence.words.index("from") + 1, item.trigger[0]),))
             for item in items
         ]
 

@@ -1,7 +1,7 @@
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from tests import making
-from webapp.events import runs, stories
+from webapp.events import documents, runs
 from webapp.jobs import runner
 from webapp.jobs.models import Job
 
@@ -32,7 +32,7 @@ def test_a_correction_counts_at_once_outlives_extraction_and_can_be_withdrawn(ru
 
 
 def test_a_correction_made_during_a_run_reaches_all_its_parts(project, extract, run_jobs, api, on_map, monkeypatch):
-    monkeypatch.setattr(stories, "PART_STORIES", 3)
+    monkeypatch.setattr(documents, "PART_DOCUMENTS", 3)
     runs.start_extraction(project, ["attack"])
     for _ in range(2):
         runner.run(Job.objects.filter(state=Job.State.QUEUED).last().pk)

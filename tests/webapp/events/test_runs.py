@@ -9,7 +9,7 @@ from django.utils import timezone
 from annotation.models import Task
 from modeling import text
 from tests import making
-from webapp.events import runs, stories
+from webapp.events import documents, runs
 from webapp.events.models import Event, Passage, Run
 from webapp.jobs import control, runner
 from webapp.jobs.models import Job
@@ -57,7 +57,7 @@ def test_sentences_without_a_document_reach_the_map(project, run_jobs, api, on_m
 
 
 def test_a_cancelled_run_leaves_the_old_map_whole_and_is_cleared_away(run, project, api, on_map, monkeypatch):
-    monkeypatch.setattr(stories, "PART_STORIES", 2)
+    monkeypatch.setattr(documents, "PART_DOCUMENTS", 2)
     job = runs.start_extraction(project)
     run_one(), run_one()
     assert "running already" in api("post", "extraction/", {}, 400)["detail"]
@@ -71,7 +71,7 @@ def test_a_cancelled_run_leaves_the_old_map_whole_and_is_cleared_away(run, proje
 
 
 def test_a_part_that_is_repeated_after_a_crash_is_stored_once(project, extract, run_jobs, on_map, monkeypatch):
-    monkeypatch.setattr(stories, "PART_STORIES", 2)
+    monkeypatch.setattr(documents, "PART_DOCUMENTS", 2)
     runs.start_extraction(project, ["all"])
     run_one()
     done = run_one()
@@ -115,7 +115,7 @@ def test_an_event_goes_to_the_front_of_the_labelling_queue(run, api):
     (event,) = api("get", "events/", {"type": "protest"})
     task = Task.objects.get(pk=api("post", f"events/{event['id']}/label/")["sentence"])
     assert task == Task.objects.order_by("priority").first()
-    assert [task.sentence.tokenised.quote(verb) for verb in task.asked_verbs] == ["protested"]
+    assert [task.sentence.tokenised.quote(verb) for verb in task.asked_triggers] == ["protested"]
 
 
 def test_a_lead_defines_a_type_and_extracts_it(api, extract, on_map):

@@ -75,14 +75,14 @@ def labelled(project, path, reviewer):
     goma, talks, gao, _ = project.sentences.order_by("pk")
     ana, ben, cat = (making.member(project, name) for name in ("ana", "ben", "cat"))
     entered, searched = making.label(goma, "entered", "Goma"), making.label(goma, "searched", "Goma")
-    making.answer(ana, goma, EventLabel(entered.verb, Verdict.UNSURE))
+    making.answer(ana, goma, EventLabel.at(entered.trigger, verdict=Verdict.UNSURE))
     making.answer(ben, goma, entered, making.label(goma, "searched"), suggestion=[entered.to_json()], seconds=2.5)
     making.answer(ana, goma, entered, searched)
     decide(reviewer, goma, [searched])
     making.answer(cat, goma, entered)
     goma.flags.create(project=project, member=cat, note="Which Goma?")
     making.answer(ana, talks, making.label(talks, "ended"))
-    making.answer(ben, talks, EventLabel(making.label(talks, "ended").verb, Verdict.NOT_EVENT))
+    making.answer(ben, talks, EventLabel.at(making.label(talks, "ended").trigger, verdict=Verdict.NOT_EVENT))
     set_gold(project, {gao.pk: [making.label(gao, "fell", "Gao")]}, "check")
     making.answer(ben, gao, kind=Answer.Kind.CHECK)
     return project
@@ -138,7 +138,7 @@ def test_a_models_labels_never_pass_as_a_persons(project, path):
 def test_labels_as_gold_keep_only_what_is_agreed(project, path):
     file = path(line(TEXT, "entered", "Goma"), line(TEXT, "entered", by="ben"), line(TEXT, "searched", "Goma"))
     imported = import_labels(project, file, as_gold="practice")
-    assert list(project.gold_items.values_list("verb_start", "use")) == [(3, "practice")]
+    assert list(project.gold_items.values_list("trigger_start", "use")) == [(3, "practice")]
     assert "disagree" in reasons(imported)
     assert not Resolution.objects.exists()
 

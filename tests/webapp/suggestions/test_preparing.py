@@ -25,7 +25,7 @@ def catch_up(run_jobs):
     return run
 
 
-def offered(sentence, field="verbs"):
+def offered(sentence, field="triggers"):
     return [sentence.tokenised.quote(span) for span in getattr(Preparation.objects.get(pk=sentence.pk), field)]
 
 
@@ -76,7 +76,7 @@ def test_a_new_live_model_makes_the_preparations_stale(project, catch_up):
 
 
 def test_the_least_certain_sentence_comes_first(project, annotator, client_of, catch_up):
-    texts = ["No verb here.", "He said.", TEXT, "From Gao to Kidal, fighting spread near Mali's Timbuktu."]
+    texts = ["No verb here.", "Ana said so.", TEXT, "From Gao to Kidal, fighting spread near Mali's Timbuktu."]
     made = [making.sentence(project, text) for text in texts]
     configure(project, order="uncertain")
     catch_up()

@@ -37,7 +37,7 @@ def test_a_snapshot_holds_settled_events_and_nothing_like_gold(project, annotato
     making.answer(reviewer, disputed, making.label(disputed, "swept"))
     for verdict in (Verdict.UNSURE, Verdict.NOT_EVENT):
         sentence = making.sentence(project, f"Prices rose, {verdict}.")
-        making.answer(annotator, sentence, EventLabel(making.label(sentence, "rose").verb, verdict))
+        making.answer(annotator, sentence, EventLabel.at(making.label(sentence, "rose").trigger, verdict=verdict))
     for use, text, verb in [("test", GOLD, "shelled"), ("check", "Fire gutted a mill.", "gutted")]:
         sentence = answered(annotator, text, verb)
         set_gold(project, {sentence.pk: [making.label(sentence, verb)]}, use)
@@ -111,14 +111,14 @@ def test_flags_replace_the_open_ones_and_spare_what_was_reviewed(project, annota
     suspects = [(example, Prediction(place.locations, (0.9,), 0.9), 0.8) for example in data.settled_examples(project)]
     suspects = [Suspect(*suspect) for suspect in suspects]
     version = ModelVersion(project=project, number=1)
-    doubts.replace_flags(version, suspects)
+    doubts.replace_flags(project, version.label, suspects)
     assert project.flags.count() == 4
 
     decide(reviewer, decided, [making.label(decided, "hit")])
     dismissed.flags.update(is_open=False)
     making.answer(annotator, edited, making.label(edited, "hit", "Kidal"))
     by_hand = edited.flags.create(project=project, member=annotator)
-    doubts.replace_flags(version, suspects)
+    doubts.replace_flags(project, version.label, suspects)
     flag = project.flags.exclude(pk=by_hand.pk).get(is_open=True)
     assert (flag.sentence, flag.doubt, flag.proposal) == (doubted, 0.8, [place.to_json()])
     assert project.flags.filter(pk=by_hand.pk).exists()

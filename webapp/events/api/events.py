@@ -114,7 +114,7 @@ class EventCounts(ReviewerView):
     def get(self, request: Request) -> Response:
         """What the map shows: events by place and by period, and how many it leaves off."""
         selection = Selection(runs.required_run(self.project), **checked(EventFilterSerializer, request.query_params))
-        _, bars = drawing.timeline(selection.counts_by("date"))
+        _, bars = drawing.timeline(selection.counts_by("event__date"))
         places, timeline = ([each._asdict() for each in rows] for rows in (drawing.spots(selection), bars))
         return Response({"places": places, "timeline": timeline, "left_off": selection.left_off()})
 

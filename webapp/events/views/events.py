@@ -36,7 +36,7 @@ def event_map(request: HttpRequest, member: Member) -> HttpResponse:
     }
     if run:
         selection = Selection(run, **checked(EventFilterSerializer, request.GET))
-        counts, days = selection.counts_by("place"), selection.counts_by("date")
+        counts, days = selection.counts_by("place"), selection.counts_by("event__date")
         period, bars = drawing.timeline(days)
         context |= filter_context(request, selection) | {
             "total": sum(counts.values()),
@@ -64,12 +64,12 @@ def event_list(request: HttpRequest, member: Member) -> HttpResponse:
     if not (run := runs.current_run(member.project)):
         return redirect("events", member.project.slug)
     selection = Selection(run, **checked(EventListFilterSerializer, request.GET))
-    ids = selection.rows.order_by(F("date").asc(nulls_last=True), "pk").values_list("pk", flat=True)
+    ids = selection.rows.order_by(F("event__date").asc(nulls_last=True), "pk").values_list("pk", flat=True)
     page = Paginator(ids, EVENTS_PER_PAGE).get_page(request.GET.get("page"))
-    found = run.events.select_related("passage").in_bulk(list(page))
+    found = run.mentions.select_related("event__passage").in_bulk(list(page))
     context = filter_context(request, selection) | {
         "page": page,
-        "events": with_locations(run, (found[pk] for pk in page if pk in found)),
+        "mentions": with_locations(run, (found[pk] for pk in page if pk in found)),
         "location": selection.place and run.locations.filter(number=number_of(selection.place) or 0).first(),
     }
     return render(request, "events/panel.html" if "panel" in request.GET else "events/list.html", context)

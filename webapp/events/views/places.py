@@ -58,8 +58,8 @@ def correct(request: HttpRequest, member: Member) -> HttpResponse:
         "precisions": list(Precision),
     }
     if run := runs.current_run(project):
-        mentions = run.events.filter(key=name_key(asked["name"]))
-        context["examples"] = with_locations(run, mentions.select_related("passage").order_by("pk")[:EXAMPLES])
+        mentions = run.mentions.filter(key=name_key(asked["name"]))
+        context["examples"] = with_locations(run, mentions.select_related("event__passage").order_by("pk")[:EXAMPLES])
         context["guesses"] = name_counts(run, mentions)
     return render(request, "events/correct.html", context)
 

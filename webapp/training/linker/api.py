@@ -119,7 +119,7 @@ class ErrorList(ProjectAPIView):
         listed = [
             {
                 "text": sentence.text,
-                "verb": sentence.characters(item.example.verb),
+                "verb": sentence.characters(item.example.trigger),
                 "gold": list(map(sentence.characters, item.example.locations)),
                 "locations": list(map(sentence.characters, item.predicted)),
                 "confidence": item.confidence,

@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from modeling import text as spacy_text
 from modeling.errors import SituateError
+from modeling.events.pipeline import Pipeline
+from modeling.events.records import Event, Passage
+from modeling.events.rule_reader import RuleReader
 from modeling.linking.raw_text import link, read_request
-from modeling.linking.spelling import plain
 from modeling.progress import Progress
 from webapp.jobs.control import Result
 from webapp.jobs.models import Job
@@ -16,18 +17,11 @@ def try_sentence(job: Job, progress: Progress, text: str, verb: list[int] | None
     """The places of each verb that spaCy finds, and of `verb`, which it may have missed."""
     version = live_version(job.project)
     sentence, chosen = read_request(text, verb or [0, len(text)])
-    (doc,) = spacy_text.parse([plain(sentence)])
-    verbs = spacy_text.event_verbs(doc)
-    if verb:
-        verbs = sorted([chosen, *(other for other in verbs if not other.overlaps(chosen))])
-    (answers,) = linker_of(version).predict([(doc, verbs)])
+    passage = Passage(sentence, events=[Event(chosen)] if verb else [])
+    Pipeline(RuleReader(), linker_of(version)).mark([passage])
     events = [
-        {
-            "verb": sentence.characters(span),
-            "locations": list(map(sentence.characters, answer.locations)),
-            "confidence": answer.confidence,
-        }
-        for span, answer in zip(verbs, answers, strict=True)
+        {"verb": event.trigger, "locations": event.locations, "confidence": event.link_confidence}
+        for event in passage.in_characters()
     ]
     return {"model": label_of(version), "tokens": list(sentence.tokens), "events": events}
 

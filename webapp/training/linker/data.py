@@ -19,7 +19,7 @@ from webapp.storage import project_folder
 EVENTS = (Verdict.LOCATED.value, Verdict.NO_LOCATION.value)
 MIN_TO_SCORE = 10
 _FIELDS = (
-    *("pk", "verb_start", "verb_end", "locations"),
+    *("pk", "trigger_start", "trigger_end", "locations"),
     *(f"sentence__{name}" for name in ("text", "offsets", "source", "story", "document__digest")),
 )
 
@@ -97,4 +97,4 @@ def _examples(labels: QuerySet[Any], *annotator: str) -> Iterator[Example]:
 
 def _order(example: Example) -> tuple[str, Span]:
     # The same labels give the same snapshot, in whatever order they were stored.
-    return example.sentence.text, example.verb
+    return example.sentence.text, example.trigger

@@ -23,7 +23,7 @@ def replace_flags(project: Project, version_label: str, suspects: Sequence[Suspe
     for sentence_id, (example, suggestion, suspicion) in islice(_still_open(project, suspects), MOST):
         note = f"Training {version_label} cast doubt on this label."
         flag = flags.setdefault(sentence_id, Flag(project=project, sentence_id=sentence_id, note=note, doubt=suspicion))
-        flag.proposal.append(EventLabel.at(example.verb, suggestion.locations).to_json())
+        flag.proposal.append(EventLabel.at(example.trigger, suggestion.locations).to_json())
     Flag.objects.bulk_create(flags.values())
 
 
@@ -37,11 +37,11 @@ def _still_open(project: Project, suspects: Sequence[Suspect]) -> Iterator[tuple
         closed = Flag.objects.filter(sentence__in=ids.values(), member=None, is_open=False)
         dismissed = {(flag.sentence_id, Span(*event["verb"])) for flag in closed for event in flag.proposal}
         for suspect in batch:
-            sentence, verb, locations, *_ = suspect.example
+            sentence, trigger, locations, *_ = suspect.example
             pk = ids.get(sentence.text, 0)
             if (
-                (pk, EventLabel.at(verb, locations)) in labels
-                and (pk, verb) not in dismissed
+                (pk, EventLabel.at(trigger, locations)) in labels
+                and (pk, trigger) not in dismissed
                 and suspect.suspicion >= 0.5
             ):
                 yield pk, suspect

@@ -11,13 +11,13 @@ from modeling.spans import Span, Tokenised, covered
 from webapp.training.purposes import Row
 
 
-def item_key(text: str, verb: Sequence[int], wanted: Iterable[tuple[int, int]]) -> str:
+def item_key(text: str, trigger: Sequence[int], wanted: Iterable[tuple[int, int]]) -> str:
     """Gold that was corrected between two scorings is no longer the same item."""
-    return hashlib.sha256(repr((text, tuple(verb), sorted(covered(wanted)))).encode()).hexdigest()[:16]
+    return hashlib.sha256(repr((text, tuple(trigger), sorted(covered(wanted)))).encode()).hexdigest()[:16]
 
 
 def key_of(example: Example) -> str:
-    return item_key(example.sentence.text, example.verb, example.locations)
+    return item_key(example.sentence.text, example.trigger, example.locations)
 
 
 def digest_of(keys: Iterable[str]) -> str:

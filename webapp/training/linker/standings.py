@@ -39,7 +39,7 @@ class CurrentGold:
     @cached_property
     def items(self) -> dict[str, GoldItem]:
         gold = data.gold_for_testing(self.project).select_related("sentence")
-        return {item_key(item.sentence.text, item.label.verb, item.locations): item for item in gold}
+        return {item_key(item.sentence.text, item.label.trigger, item.locations): item for item in gold}
 
     @cached_property
     def digest(self) -> str:

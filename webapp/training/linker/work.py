@@ -61,7 +61,7 @@ def scored(linker: Linker, test: Sequence[Example], cache: Path, progress: Progr
             "text": example.sentence.text,
             "offsets": example.sentence.offsets,
             "source": example.source,
-            "verb": example.verb,
+            "verb": example.trigger,
             "wanted": example.locations,
             "predicted": answer.locations,
             "confidence": answer.confidence,

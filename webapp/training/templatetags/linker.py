@@ -17,7 +17,7 @@ def answered(row: Row) -> Answered:
 
 @register.filter
 def gold(item: Answered) -> list[EventLabel]:
-    return [EventLabel.at(item.example.verb, item.example.locations)]
+    return [EventLabel.at(item.example.trigger, item.example.locations)]
 
 
 @register.inclusion_tag("training/linker/answer.html")

@@ -6,7 +6,6 @@ from annotation.importing import check_documents
 from annotation.importing.options import add_read_arguments, read_options
 from annotation.projects import project_named
 from modeling.errors import SituateError
-from modeling.events.records import Story
 from modeling.files import DOCUMENT_COLUMNS
 from modeling.progress import portion
 from webapp.events.codebook import definitions
@@ -35,18 +34,19 @@ class Command(SituateCommand):
         if blank := file.report.count("left out"):
             self.note(f"Rows without text, which are passed over: {blank:,}")
 
-        from modeling.events.extraction import Extractor  # takes seconds, so the mistakes above are told first
+        from modeling.events.pipeline import Pipeline  # takes seconds, so the mistakes above are told first
+        from modeling.events.rule_reader import RuleReader
 
         version = live_version(project)
-        extractor = Extractor(linker_of(version), geocoder.resolver, types)
-        stories = (Story(each.id, each.text, each.date, each.source) for each in file.read())
+        pipeline = Pipeline(RuleReader(types), linker_of(version), geocoder.resolver)
         unread = 0
-        for done, (story, events, problem) in enumerate(extractor.extract(stories), 1):
+        for done, (document, passages, problem) in enumerate(pipeline.extract(file.read()), 1):
             self.progress(f"Document {done:,} of {file.count:,}", done / file.count)
             if problem:
                 unread += 1
-                self.note(f"Could not read {story.id}: {problem}")
-            for event in events:
-                self.print_json(geocoder.line(story, event, label_of(version)))
+                self.note(f"Could not read {document.id}: {problem}")
+            for passage in passages:
+                for event in passage.in_characters():
+                    self.print_json(geocoder.line(document, passage, event) | {"model": label_of(version)})
         if unread == file.count:
             raise SituateError("No document could be read.")

@@ -1,4 +1,5 @@
 from datetime import date
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
@@ -6,16 +7,19 @@ from hypothesis import strategies as st
 
 from modeling import text
 from modeling.errors import SituateError
-from modeling.events import extraction
+from modeling.events import pipeline
 from modeling.events.corrections import ANY_GUESS, settle
-from modeling.events.extraction import Extractor
-from modeling.events.matching import Matcher
-from modeling.events.records import Story
+from modeling.events.matching import Matcher, word_forms
+from modeling.events.pipeline import Pipeline
+from modeling.events.rule_reader import RuleReader
 from modeling.events.types import EventType, Rule, chosen, starter_types
+from modeling.files import Document
 from modeling.linking.loading import starter
+from modeling.linking.spelling import plain
 from modeling.places.gazetteer import Gazetteer
 from modeling.places.place import Precision
 from modeling.places.resolver import Resolver
+from modeling.sentences import unsplit
 
 THURSDAY = date(2016, 3, 10)
 
@@ -25,40 +29,44 @@ def events_in():
     resolver = Resolver(Gazetteer())
 
     def extract(story, types=(), day=THURSDAY):
-        (result,) = Extractor(starter(), resolver, types).extract([Story("story", story, day)])
+        (result,) = Pipeline(RuleReader(types), starter(), resolver).extract([Document("story", story, day)])
         assert not result.problem
-        return result.events
+        return [quoted(passage, event) for passage in result.passages for event in passage.events]
 
     return extract
 
 
-def verb_of(event):
-    return event.sentence[slice(*event.verb)]
+def quoted(passage, event):
+    quote = passage.sentence.quote
+    mentions = [
+        SimpleNamespace(text=quote(each.span), span=passage.in_document(each.span), place=each.place)
+        for each in event.places
+    ]
+    return SimpleNamespace(**event._asdict(), verb=quote(event.trigger), mentions=mentions)
 
 
 def only(events, verb):
-    (event,) = [event for event in events if verb_of(event) == verb]
+    (event,) = [event for event in events if event.verb == verb]
     return event
 
 
 def test_the_papers_running_example(events_in, real_data):
     paper = (real_data.parent / "papers" / "halterman2019.txt").read_text()
     events = events_in(next(line for line in paper.splitlines() if line.startswith("After establishing a foothold")))
-    places = {verb_of(event): [mention.text for mention in event.mentions] for event in events}
+    places = {event.verb: [mention.text for mention in event.mentions] for event in events}
     assert (places["establishing"], places["launched"], places["said"]) == (["Tadif", "Al-Bab"], ["Bza'a"], [])
 
 
 def test_every_verb_but_to_be_and_auxiliaries_is_an_event(events_in):
     events = events_in("The mayor was angry. Police have arrested two men in Nairobi, he said.")
-    assert [(verb_of(event), event.type) for event in events] == [("arrested", "arrest"), ("said", "say")]
+    assert [(event.verb, event.type) for event in events] == [("arrested", "arrest"), ("said", "say")]
 
 
 def test_offsets_slice_to_the_verb_and_place(events_in):
     story = "Update:\r\n\r\n🔥🇸🇾 “Bad” news came.  Jets bombed a market in Port  Sudan."
     event = only(events_in(story), "bombed")
-    assert story[event.start :].startswith(event.sentence)
     (mention,) = event.mentions
-    assert event.sentence[slice(*mention.span)] == mention.text == "Port  Sudan"
+    assert story[slice(*mention.span)] == mention.text == "Port  Sudan"
     assert mention.place.country == "SD"
 
 
@@ -107,12 +115,18 @@ def test_starter_types(events_in, sentence, expected):
         (Rule.checked(["struck"], ["gunmen"]), "A gunman strikes again."),
         (Rule.checked(["to bury"], [], ["Bodies"]), "They buried the body."),
         (Rule.checked(["kidnap; ban"]), "They kidnapped a judge."),
+        (Rule.checked(["rearrested"]), "They are rearresting the judge."),
+        (Rule.checked(["deplatform"], [], ["vlogger"]), "They deplatformed two vloggers."),
         (Rule.checked(["bomb"], ["U.S."]), "The U.S. bombed the camp."),
         (Rule.checked(["shut down"], [], ["power plant"]), "They shut the power plants down."),
     ],
 )
 def test_a_term_typed_in_any_form_matches_every_form(events_in, rule, sentence):
     assert len(events_in(sentence, [EventType("mine", (rule,))])) == 1
+
+
+def test_a_word_that_is_also_a_form_of_another_means_itself():
+    assert "wounded" in word_forms("wound", "VERB") and "winding" not in word_forms("wound", "VERB")
 
 
 @pytest.mark.parametrize("rule", [([],), (["bomb*"],), (["<place>"],), (["hit"], ["{{ 6*7 }}"])])
@@ -135,7 +149,7 @@ def test_types_are_chosen_by_name():
 )
 def test_the_filter_passes_every_sentence_that_matches(subject, verb, thing):
     sentence, matcher = f"{subject} {verb} {thing}.", Matcher(starter_types())
-    (doc,) = text.parse([extraction.plain(text.tokenise(sentence))], without=["ner"])
+    (doc,) = text.parse([plain(text.tokenise(sentence))], without=["ner"])
     assert matcher.may_match(sentence) or not any(matcher.types_of(token, lambda _: True) for token in doc)
 
 
@@ -217,11 +231,11 @@ def test_a_day_that_cannot_be_counted_back_from_stays(events_in, day):
 
 
 def test_one_bad_story_fails_no_other():
-    stories = [Story(number, "Jets bombed Homs.") for number in range(5)]
-    stories[3] = Story(3, "Jets bombed \ud83d Homs.")
-    stories[1] = Story(1, " \u200b ", is_one_sentence=True)
-    results = list(Extractor(starter(), None).extract(stories))
-    assert [(r.story.id, len(r.events), bool(r.problem)) for r in results] == [
+    stories = [Document(number, "Jets bombed Homs.") for number in range(5)]
+    stories[3] = Document(3, "Jets bombed \ud83d Homs.")
+    stories[1] = Document(1, " \u200b ")
+    results = list(Pipeline(RuleReader(), starter(), splitting=unsplit).extract(stories))
+    assert [(r.document.id, len(r.passages), bool(r.problem)) for r in results] == [
         (0, 1, False),
         (1, 0, False),
         (2, 1, False),
@@ -231,14 +245,16 @@ def test_one_bad_story_fails_no_other():
 
 
 def test_batches_and_forgetting_words_change_nothing(monkeypatch):
-    stories = [Story(n, f"Jets bombed Qx{n}ville. Rebels zorp{n}ed Homs and left Zq{n}. " * 2) for n in range(6)]
-    extractor = Extractor(starter(), None)
+    stories = [Document(n, f"Jets bombed Qx{n}ville. Rebels zorp{n}ed Homs and left Zq{n}. " * 2) for n in range(6)]
+    extractor = Pipeline(RuleReader(), starter())
 
     def outline():
-        return [(e.start, e.type, [m.span for m in e.mentions]) for r in extractor.extract(stories) for e in r.events]
+        return [
+            (p.start, e.type, e.locations) for r in extractor.extract(stories) for p in r.passages for e in p.events
+        ]
 
     with monkeypatch.context() as patch:
-        patch.setattr(extraction, "SENTENCES_AT_ONCE", 1)
+        patch.setattr(pipeline, "SENTENCES_AT_ONCE", 1)
         patch.setattr(text, "WORDS_REMEMBERED", 0)
         forgetful = outline()
     assert "Qx0ville" not in text.pipeline().vocab.strings
