@@ -7,7 +7,9 @@ from contextlib import AbstractContextManager, nullcontext
 from functools import cache, lru_cache
 from itertools import accumulate, chain, pairwise
 
+import numpy as np
 import spacy
+from numpy.typing import NDArray
 from spacy.language import Language
 from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc, Token
@@ -45,6 +47,13 @@ def tokenise(text: str) -> Tokenised:
     """spaCy's English tokens, without those that are white space. Needs no pipeline."""
     words = _WORD_WITH_LEADING_SPACE.findall(text.rstrip())
     return Tokenised(text, tuple(accumulate(chain.from_iterable(map(_offset_steps, words)))))
+
+
+def token_edges(text: str) -> NDArray[np.int64]:
+    """The `offsets` of `tokenise`, for a text with a line break in place of each space. Quick where no word repeats."""
+    starts, lengths = _tokenizer()(text).to_array(["IDX", "LENGTH"]).astype(np.int64).reshape(-1, 2).T
+    is_word = np.array([not text[start].isspace() for start in starts.tolist()], bool)
+    return np.c_[starts, starts + lengths][is_word].ravel()
 
 
 def parse(sentences: Iterable[Tokenised], without: Collection[str] = ()) -> Iterator[Doc]:

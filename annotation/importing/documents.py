@@ -64,6 +64,9 @@ def check_documents(
 
 
 def store_documents(project: Project, file: DocumentFile, progress: Progress = silent) -> Imported:
+    from annotation.importing.tokens import BulkTokeniser
+
+    packed_offsets = BulkTokeniser().packed_offsets
     imported = Imported("Documents", file.count, file.report)
     turns = Turns(project)
     done = 0
@@ -72,7 +75,7 @@ def store_documents(project: Project, file: DocumentFile, progress: Progress = s
         documents: dict[bytes, Document] = {}
         for document in batch:
             documents.setdefault(document_digest(document), document)
-        sentences = _sentences(documents)
+        sentences = _sentences(documents, packed_offsets)
         with turns.take():
             document_ids, new_documents = add_documents(project, documents)
             _, new_sentences = add_sentences(project, sentences, document_ids)
@@ -82,9 +85,9 @@ def store_documents(project: Project, file: DocumentFile, progress: Progress = s
     return imported
 
 
-def _sentences(documents: dict[bytes, Document]) -> dict[bytes, NewSentence]:
-    from annotation.importing.tokens import packed_offsets
-
+def _sentences(
+    documents: dict[bytes, Document], packed_offsets: Callable[[list[str]], list[bytes]]
+) -> dict[bytes, NewSentence]:
     origins: dict[str, tuple[str, str, bytes, int]] = {}
     for key, document in documents.items():
         spans = split_sentences(document.text)

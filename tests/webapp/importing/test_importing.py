@@ -12,7 +12,7 @@ from annotation.events import EventLabel, Verdict
 from annotation.exporting import export_labels
 from annotation.gold import set_gold
 from annotation.importing import import_documents, import_labels
-from annotation.importing.tokens import packed_offsets
+from annotation.importing.tokens import BulkTokeniser
 from annotation.labels import decide
 from annotation.models import Answer, Project, Resolution
 from annotation.models.texts import pack_offsets
@@ -163,7 +163,9 @@ def test_documents_are_split_tokenised_and_queued_once(project, path):
     st.lists(st.lists(st.sampled_from([*" \n\u00a0.-'(🔥", "Gao", "U.S.", "don't", "3km"])).map("".join), max_size=4)
 )
 def test_tokenising_in_bulk_gives_the_same_tokens(texts):
-    assert packed_offsets(texts) == [pack_offsets(tokenise(text).offsets) for text in texts]
+    tokeniser = BulkTokeniser()
+    tokeniser.packed_offsets(texts[:1])
+    assert tokeniser.packed_offsets(texts) == [pack_offsets(tokenise(text).offsets) for text in texts]
 
 
 def test_a_file_too_large_to_keep_is_read_again(project, path, monkeypatch):
