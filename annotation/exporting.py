@@ -54,11 +54,11 @@ def labelled_sentences(
             for pk, text, offsets, source, story, of, start in page
         }
         labels = _Labels(project, rows, within)
-        labels.add_gold()
+        labels.fill_gold()
         if resolved:
-            labels.add_resolutions()
+            labels.fill_resolutions()
         else:
-            labels.add_answers()
+            labels.fill_answers()
         yield from rows.values()
         done += len(page)
 
@@ -87,14 +87,14 @@ class _Labels:
         self.sentences = sentences
         self.members: dict[int, Member] = {}
 
-    def add_gold(self) -> None:
+    def fill_gold(self) -> None:
         for row, items in self._of(GoldItem.objects.order_by("trigger_start"), "use", "made_from", *_TRIGGER_LABEL):
             row.gold, row.gold_use = _trigger_labels(row, items), items[0].use
             makers = [*map(self._member, items[0].made_from)]
             row.gold_made_from = tuple(sorted(member.name for member in makers))
             row.gold_is_model = bool(makers) and all(member.is_model for member in makers)
 
-    def add_resolutions(self) -> None:
+    def fill_resolutions(self) -> None:
         settled = _counted().order_by("trigger_start")
         for row, items in self._of(settled, "member", *_TRIGGER_LABEL):
             # A model's labels stay apart from people's.
@@ -102,7 +102,7 @@ class _Labels:
                 if theirs := [item for item in items if self._member(item.member).is_model == is_model]:
                     row.answers += (FileAnswer(name, without_overlaps(_trigger_labels(row, theirs)), is_model),)
 
-    def add_answers(self) -> None:
+    def fill_answers(self) -> None:
         answers_of = {}
         fields = "id", "member", "is_current", "kind", "created_at", "seconds", "events", "suggestion"
         for row, answers in self._of(Answer.objects.order_by("pk"), *fields):

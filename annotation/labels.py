@@ -61,7 +61,7 @@ def by_trigger(answers: Iterable[Answer]) -> dict[tuple[int, Span], list[tuple[A
 
 
 def lock_sentences(sentence_ids: Iterable[int]) -> None:
-    """Against deadlock, lock in this order: the project's queue, sentences, assignments."""
+    """Against deadlock, lock in this order: the project, sentences, assignments."""
     if connection.features.has_select_for_update:  # SQLite has one writer at a time anyway
         list(Sentence.objects.filter(pk__in=sentence_ids).order_by("pk").select_for_update(no_key=True).values("pk"))
 

@@ -10,9 +10,9 @@ from typing import Any
 
 from benchmarks.linking_corpus import PARSES, Corpus, load_corpus, show, show_epochs, timed
 from modeling.linking.calibration import calibration_error
-from modeling.linking.linker import Linker
+from modeling.linking.linker import Linker, questions
 from modeling.linking.loading import starter
-from modeling.linking.noise import probably_wrong
+from modeling.linking.noise import opinions, rank_suspects
 from modeling.linking.predictions import item_scores
 from modeling.linking.settings import PRESETS
 from modeling.linking.training import train
@@ -27,7 +27,8 @@ def measure(linker: Linker, corpus: Corpus) -> dict[str, Any]:
     predictions = linker.predict_examples(gold, PARSES)
     items = item_scores(predictions, gold)
     wrong = {answer for answer, right in corpus.against_gold if not score_item(answer.locations, right.locations).exact}
-    queue = probably_wrong(linker, [answer for answer, _ in corpus.against_gold], PARSES)[:QUEUE]
+    answers = linker.card.unseen([answer for answer, _ in corpus.against_gold])
+    queue = rank_suspects(answers, opinions(linker, questions([each[:2] for each in answers], PARSES), answers))[:QUEUE]
     return total(items).summary() | {
         "f1_interval": "{:.3f}-{:.3f}".format(*intervals(Counter(items))["f1"] or ()),
         "dev_f1": linker.card.dev_scores["f1"],

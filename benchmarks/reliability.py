@@ -18,9 +18,10 @@ from uuid import UUID, uuid4
 import requests
 
 from benchmarks import generated, servers
+from benchmarks.generated_users import write_user_info
 from benchmarks.servers import Server
 from benchmarks.site import Site, Visitor, wait_for
-from modeling.user_geolocation.synthetic import sample_users, write_user_info
+from modeling.user_geolocation.synthetic import sample_users
 
 ANNOTATORS = 8
 PROJECT = "kills"

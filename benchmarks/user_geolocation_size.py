@@ -7,10 +7,10 @@ import time
 from pathlib import Path
 from typing import Any
 
+from benchmarks.generated_users import WORLD_USERS, timing_users, write_user_info
 from benchmarks.site import Site
 from modeling.user_geolocation.baselines import Reference
 from modeling.user_geolocation.locator import Locator
-from modeling.user_geolocation.synthetic import WORLD_USERS, timing_users, write_user_info
 
 
 def through_commands(users: int) -> dict[str, Any]:

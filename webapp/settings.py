@@ -85,7 +85,7 @@ TEMPLATES = [
         },
     }
 ]
-FORM_RENDERER = "webapp.forms.Renderer"
+FORM_RENDERER = "django.forms.renderers.TemplatesSetting"  # so that templates/django/forms/ count
 
 STATIC_URL = "static/"
 STATICFILES_DIRS = [ASSETS / "static"]

@@ -7,13 +7,3 @@ transactions, each of which skips what is there already, so an import that was s
 from annotation.importing.documents import DocumentFile, check_documents, import_documents, store_documents
 from annotation.importing.labels import import_labels, store_labels
 from annotation.importing.outcome import Imported
-
-__all__ = [
-    "DocumentFile",
-    "Imported",
-    "check_documents",
-    "import_documents",
-    "import_labels",
-    "store_documents",
-    "store_labels",
-]

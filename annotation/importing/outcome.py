@@ -21,12 +21,12 @@ class Imported:
 
     @property
     def summary(self) -> str:
-        counts = [_counted(self.added[key], noun) for key, noun in _NOUNS.items() if self.added[key]]
+        counts = [counted(self.added[key], noun) for key, noun in _NOUNS.items() if self.added[key]]
         if not counts:
-            return f"Read {_counted(self.rows, 'record')}, and found nothing that the project did not have."
+            return f"Read {counted(self.rows, 'record')}, and found nothing that the project did not have."
         listed = f"{', '.join(counts[:-1])} and {counts[-1]}" if counts[1:] else counts[0]
-        repeats = f" Skipped {_counted(self.repeats, 'repeated document')}." if self.repeats else ""
-        return f"Added {listed} from {_counted(self.rows, 'record')}.{repeats}"
+        repeats = f" Skipped {counted(self.repeats, 'repeated document')}." if self.repeats else ""
+        return f"Added {listed} from {counted(self.rows, 'record')}.{repeats}"
 
     def lines(self) -> Iterator[str]:
         yield self.summary
@@ -45,5 +45,5 @@ class Imported:
         }
 
 
-def _counted(count: int, noun: str) -> str:
+def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -12,7 +12,7 @@ from django.db import connection, transaction
 from annotation.bulk import insert_rows
 from annotation.models import Document, Project, Sentence
 from annotation.models.texts import digest
-from annotation.queue.tasks import add_tasks
+from annotation.queue.tasks import add_tasks, lock_project
 from modeling import files
 from modeling.spans import Tokenised
 
@@ -40,7 +40,7 @@ class Turns:
         with transaction.atomic():
             started = time.monotonic()
             # Two imports into a project alternate.
-            Project.objects.select_for_update(no_key=True).values("pk").get(pk=self.project.pk)
+            lock_project(self.project.pk)
             yield
         self.next_turn = time.monotonic() + (time.monotonic() - started) / 2
 

@@ -2,20 +2,3 @@ from annotation.models.labels import Answer, Decision, Flag, GoldItem, Resolutio
 from annotation.models.projects import Member, Project, Role
 from annotation.models.queue import Assignment, Preparation, Seat, Task
 from annotation.models.texts import Document, Sentence
-
-__all__ = [
-    "Answer",
-    "Assignment",
-    "Decision",
-    "Document",
-    "Flag",
-    "GoldItem",
-    "Member",
-    "Preparation",
-    "Project",
-    "Resolution",
-    "Role",
-    "Seat",
-    "Sentence",
-    "Task",
-]

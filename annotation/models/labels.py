@@ -61,9 +61,6 @@ class Answer(SentenceLabels):
             ),
         ]
 
-    def __str__(self) -> str:
-        return f"Answer {self.pk}"
-
 
 class Decision(SentenceLabels):
     """A reviewer's word on some of a sentence's verbs. Append-only: the latest on a verb counts."""
@@ -72,9 +69,6 @@ class Decision(SentenceLabels):
 
     class Meta:
         default_related_name = "decisions"
-
-    def __str__(self) -> str:
-        return f"Decision {self.pk}"
 
 
 class TriggerLabel(models.Model):
@@ -125,9 +119,6 @@ class GoldItem(TriggerLabel):
     class Meta(TriggerLabel.Meta):
         default_related_name = "gold_items"
 
-    def __str__(self) -> str:
-        return f"Gold item {self.pk}"
-
 
 class Resolution(TriggerLabel):
     """The label that counts. Derived from answers and decisions by `annotation.labels`, and by nothing else."""
@@ -148,9 +139,6 @@ class Resolution(TriggerLabel):
     class Meta(TriggerLabel.Meta):
         default_related_name = "resolutions"
         indexes = [models.Index(fields=["project", "state", "sentence"], name="resolutions_by_state")]
-
-    def __str__(self) -> str:
-        return f"Resolution {self.pk}"
 
 
 class Flag(models.Model):

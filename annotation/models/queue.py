@@ -20,9 +20,6 @@ class Task(models.Model):
             models.Index(fields=["project", "priority"], condition=models.Q(free_slots__gt=0), name="open_tasks")
         ]
 
-    def __str__(self) -> str:
-        return f"Task {self.pk}"
-
 
 class Preparation(models.Model):
     """What a worker found in a sentence that will soon be handed out. Labelling works without it."""
@@ -36,9 +33,6 @@ class Preparation(models.Model):
 
     class Meta:
         indexes = [models.Index(fields=["project", "recipe"], name="preparations_by_recipe")]
-
-    def __str__(self) -> str:
-        return f"Preparation {self.pk}"
 
 
 class Assignment(models.Model):
@@ -76,9 +70,6 @@ class Assignment(models.Model):
             models.Index(fields=["member", "state", "id"], name="assignments_by_member"),
         ]
 
-    def __str__(self) -> str:
-        return f"Assignment {self.pk}"
-
 
 class Seat(models.Model):
     """How far a member has come."""
@@ -87,6 +78,3 @@ class Seat(models.Model):
     cursor = models.FloatField(default=0, help_text="No task of a lower priority is open to this member.")
     practice_round = models.PositiveIntegerField(default=0, help_text="How many rounds they have begun.")
     has_passed = models.BooleanField(default=False)
-
-    def __str__(self) -> str:
-        return f"Seat {self.pk}"

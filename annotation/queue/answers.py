@@ -9,7 +9,7 @@ from annotation.events import checked_events
 from annotation.labels import add_answers, lock_sentences, store_answers
 from annotation.models import Answer, Assignment, Flag, Member
 from annotation.queue.checks import after_check
-from annotation.queue.tasks import lock_queue, recount
+from annotation.queue.tasks import lock_project, recount
 from modeling.errors import SituateError
 
 
@@ -50,7 +50,7 @@ def skip(member: Member, assignment: Assignment) -> None:
     """Leave the sentence to the others. The member can still go back and answer it."""
     if assignment.kind == Answer.Kind.PRACTICE:
         raise SituateError("A practice sentence cannot be skipped. Give your best answer.")
-    lock_queue(member.project_id)
+    lock_project(member.project_id)
     unanswered = Assignment.objects.filter(pk=assignment.pk).exclude(state=Assignment.State.ANSWERED)
     if unanswered.update(state=Assignment.State.SKIPPED, slot=None, expires_at=None):
         _end_twins(assignment)
@@ -78,7 +78,7 @@ def _store_under_lease(assignment: Assignment, new: Answer) -> bool:
 
 @transaction.atomic
 def _store_with_recount(assignment: Assignment, new: Answer) -> None:
-    lock_queue(new.project_id)
+    lock_project(new.project_id)
     same_showing = Assignment.objects.filter(
         task=assignment.task_id, member=assignment.member_id, practice_round=assignment.practice_round
     )

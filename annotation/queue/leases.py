@@ -11,7 +11,7 @@ from django.utils import timezone
 from annotation.models import Answer, Assignment, GoldItem, Member, Preparation, Resolution, Seat, Task
 from annotation.queue import practice
 from annotation.queue.offers import offer, offer_again, offer_unaided
-from annotation.queue.tasks import end_leases, lock_queue
+from annotation.queue.tasks import end_leases, lock_project
 
 MOST_HELD = 10
 PAST_THE_END = 1e18
@@ -34,7 +34,7 @@ def hold(member: Member, wanted: int, *, refresh: bool = False) -> list[int]:
     elif len(expiries) > wanted // 3 and not refresh:
         return sorted(expiries)
     with transaction.atomic():
-        lock_queue(member.project_id)
+        lock_project(member.project_id)
         if refresh:
             offer_again(member.project, list(held.filter(places__isnull=True).order_by("pk")))
         kinds = dict(held.values_list("id", "kind"))

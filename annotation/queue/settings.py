@@ -11,7 +11,7 @@ from django.db.models.lookups import LessThan
 
 from annotation.bulk import BATCH
 from annotation.models import Answer, Assignment, GoldItem, Preparation, Project, Task
-from annotation.queue.tasks import UNRANKED, end_leases, lock_queue, lot, recount, rewind
+from annotation.queue.tasks import UNRANKED, end_leases, lock_project, lot, recount, rewind
 
 STRETCH = 10_000  # tasks changed in one transaction, so that labelling goes on meanwhile
 _OVERLAP = {"answers_per_sentence", "overlap_percent"}
@@ -27,7 +27,7 @@ def change_settings(project: Project, values: Mapping[str, Any]) -> None:
     if changed & {"order", *_OVERLAP}:
         for first, last in _stretches(project):
             with transaction.atomic():
-                lock_queue(project.pk)
+                lock_project(project.pk)
                 tasks = project.tasks.filter(pk__gte=first, pk__lte=last, asked_triggers__isnull=True)
                 if "order" in changed:
                     tasks.update(priority=F("pk") if project.order == Project.Order.IMPORTED else UNRANKED + Random())

@@ -17,8 +17,8 @@ from modeling.spans import Span
 UNRANKED = 1
 
 
-def lock_queue(project_id: int) -> None:
-    """Until the transaction ends, nobody else changes which of this project's tasks are open, or their order."""
+def lock_project(project_id: int) -> None:
+    """Until the transaction ends, nobody else changes this project's queue, texts, events or model versions."""
     if connection.features.has_select_for_update:  # SQLite has one writer at a time anyway
         list(Project.objects.filter(pk=project_id).select_for_update(no_key=True).values("pk"))
 
@@ -33,7 +33,7 @@ def add_tasks(project: Project, sentence_ids: Sequence[int]) -> None:
     if not sentence_ids:
         return
     with transaction.atomic(savepoint=False):
-        lock_queue(project.pk)
+        lock_project(project.pk)
         # A long import must follow settings that change while it runs.
         now = Project.objects.only("order", "answers_per_sentence", "overlap_percent").get(pk=project.pk)
         in_order, rows = now.order == Project.Order.IMPORTED, []
@@ -49,7 +49,7 @@ def put_first(sentence: Sentence, trigger: Span) -> None:
     """Have one more annotator label this sentence before any other, with this verb on offer."""
     if sentence.gold_items.exists():
         raise SituateError("This sentence is gold, so its label is settled already.")
-    lock_queue(sentence.project_id)
+    lock_project(sentence.project_id)
     task = Task.objects.get(pk=sentence.pk)
     task.priority, task.slots = 0, max(task.slots, sentence.answers.filter(is_current=True).count() + 1)
     task.asked_triggers = with_triggers(task.asked_triggers or [], [trigger])
@@ -79,7 +79,7 @@ def recount(sentence_ids: Sequence[int]) -> None:
     project_id = Task.objects.filter(pk__in=sentence_ids[:1]).values_list("project", flat=True).first()
     if project_id is None:
         return
-    lock_queue(project_id)
+    lock_project(project_id)
     # Leases are read before answers, so that one which turns into an answer meanwhile is not missed.
     assignments = list(Assignment.objects.filter(task__in=sentence_ids).only("task", "member", "kind", "state", "slot"))
     leases = [assignment for assignment in assignments if assignment.state in Assignment.OPEN]
@@ -114,7 +114,7 @@ def recount(sentence_ids: Sequence[int]) -> None:
 @transaction.atomic(savepoint=False)
 def end_leases(project_id: int, assignments: QuerySet[Assignment]) -> bool:
     """Open the slots of those that are still leased, and say whether any was."""
-    lock_queue(project_id)
+    lock_project(project_id)
     leases = dict(assignments.filter(state=Assignment.State.HELD, expires_at__isnull=False).values_list("pk", "task"))
     if leases:
         _end(leases)

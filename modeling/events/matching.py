@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from lemminflect import getAllInflections, getAllInflectionsOOV, getLemma
+from lemminflect import getAllInflections, getAllInflectionsOOV, getAllLemmas, getLemma
 
 from modeling.events.types import ANY_PLACE, EventType, Rule
 from modeling.text import Token
@@ -96,12 +96,13 @@ class Matcher:
 @lru_cache(maxsize=10_000)
 def word_forms(word: str, part_of_speech: str) -> frozenset[str]:
     """Every form of a "VERB" or "NOUN" that is given in any form."""
-    lemmas = getLemma(word, part_of_speech)
+    known = getAllLemmas(word, part_of_speech).get(part_of_speech, ())
+    if part_of_speech == "VERB" and word in known:
+        known = (word,)  # "wound" is no form of "wind" here
     forms = {word}
-    for lemma in [word] if word in lemmas else lemmas:  # "wound" is no form of "wind" here
-        forms.update(
-            *(getAllInflections(lemma, part_of_speech) or getAllInflectionsOOV(lemma, part_of_speech)).values()
-        )
+    for lemma in known or (word, *getLemma(word, part_of_speech)):
+        inflected = getAllInflections(lemma, part_of_speech) or getAllInflectionsOOV(lemma, part_of_speech)
+        forms.update([lemma], *inflected.values())
     return frozenset(forms)
 
 

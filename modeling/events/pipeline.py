@@ -1,4 +1,4 @@
-"""The one way from text to events, which suggestions, Try, previews, jobs and commands all take.
+"""The one way from text to events, which suggestions, Try, previews and extraction all take.
 
 Each costly stage runs only on the sentences that the one before left standing.
 """
@@ -132,12 +132,12 @@ def passage_at(document: Document, span: Span) -> Passage:
     return Passage(Tokenised(sentence, text.tokenise(straighten(sentence)).offsets), span.start, document.date)
 
 
-def _other_names(story: str, passages: Sequence[Passage]) -> Iterator[Span]:
+def _other_names(whole: str, passages: Sequence[Passage]) -> Iterator[Span]:
     """The reader's names where it has looked, and elsewhere whatever is capitalised."""
     position = 0
     for passage in passages:
         if passage.names is not None:
-            yield from (Span(*match.span()) for match in _CAPITALISED.finditer(story, position, passage.start))
+            yield from (Span(*match.span()) for match in _CAPITALISED.finditer(whole, position, passage.start))
             yield from map(passage.in_document, passage.names)
             position = passage.start + len(passage.sentence.text)
-    yield from (Span(*match.span()) for match in _CAPITALISED.finditer(story, position))
+    yield from (Span(*match.span()) for match in _CAPITALISED.finditer(whole, position))

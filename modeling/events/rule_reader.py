@@ -47,10 +47,15 @@ class RuleReader(Reader):
         if not self.matcher:
             typed = [(verb, verb.lemma_.lower()) for verb in verbs]
         else:
-            # Headlines' verbs are often tagged as nouns. And until entities are known, any name may be a place.
-            words = [word for word in doc if word in verbs or word.dep_ == "ROOT"]
+            # Until entities are known, any name may be a place.
+            words = [word for word in doc if word in verbs or _acts_as_a_verb(word)]
             typed = [(word, name) for word in words for name in self.matcher.types_of(word, lambda it: not it.is_lower)]
         return [Event(Span(word.i, word.i + 1), type=name, status=status_of(word)) for word, name in typed]
+
+
+def _acts_as_a_verb(word: text.Token) -> bool:
+    """Headlines' verbs are often tagged as nouns, though the parser gives them a subject or an object."""
+    return word.dep_ == "ROOT" and any(child.dep_ in ("nsubj", "dobj") for child in word.children)
 
 
 def _names(doc: text.Doc) -> list[Span]:

@@ -5,28 +5,5 @@ from modeling.files.decoding import LENIENT
 from modeling.files.documents import DOCUMENT_COLUMNS, Document, read_documents
 from modeling.files.json_records import read_json
 from modeling.files.numbers import coordinates, number
-from modeling.files.opening import InputFile, Position, input_files, read_lines
+from modeling.files.opening import InputFile, Position, input_files
 from modeling.files.rows import Preview, ReadOptions, Row, preview, read_rows
-
-__all__ = [
-    "DATE",
-    "DOCUMENT_COLUMNS",
-    "LATITUDE",
-    "LENIENT",
-    "LONGITUDE",
-    "Document",
-    "InputFile",
-    "Position",
-    "Preview",
-    "ReadOptions",
-    "Row",
-    "WantedColumn",
-    "coordinates",
-    "input_files",
-    "number",
-    "preview",
-    "read_documents",
-    "read_json",
-    "read_lines",
-    "read_rows",
-]

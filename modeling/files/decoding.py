@@ -12,8 +12,7 @@ LENIENT = "lenient"
 """An encoding for corpora published with damaged bytes: UTF-8, and Windows-1252 for whatever is not."""
 
 _RECOGNISED = {"utf-8": "utf-8", "utf-8-sig": "utf-8", "utf-16": "utf-16", "cp1252": "Windows-1252"}
-_TO_BE_NAMED = ["cp1251", "cp1256", "cp932", "gb18030"]  # which would otherwise pass for Windows-1252
-_ACCENT_OR_QUOTE_IN_UTF8 = re.compile(rb"\xc3[\xa0-\xbf]|\xe2\x80")
+_ANOTHER_SCRIPT = re.compile(rb"[\xc0-\xff]{4}")  # no Western word has so many accents in a row
 _STRAY_BYTE = re.compile("[\udc80-\udcff]")
 _CURE = "Save the file as UTF-8, or name its encoding (--encoding, or the choice on the upload page)."
 
@@ -49,14 +48,16 @@ def _storable(text: str, encoding: str | None) -> str:
 
 
 def _encoding_of(chunk: bytes, name: str) -> str:
-    candidates = [*_RECOGNISED, *_TO_BE_NAMED]
     found = chardet.detect(
-        chunk, max_bytes=len(chunk), include_encodings=candidates, no_match_encoding=None, compat_names=False
+        chunk, max_bytes=len(chunk), include_encodings=_RECOGNISED, no_match_encoding=None, compat_names=False
     )["encoding"]
-    if found not in _RECOGNISED:
+    # Any bytes pass for Windows-1252, which must not garble a whole file of UTF-8 for one damaged byte.
+    readable = chunk.decode(errors="ignore").encode()
+    if found != "utf-16" and len(readable.translate(None, bytes(range(128)))) >= 2 * (len(chunk) - len(readable)):
+        return "utf-8"
+    if not found or (found == "cp1252" and _ANOTHER_SCRIPT.search(chunk)):
         raise SituateError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252. {_CURE}")
-    # One damaged byte must be reported, and not garble every accent of the file.
-    return "utf-8" if found == "cp1252" and _ACCENT_OR_QUOTE_IN_UTF8.search(chunk) else _RECOGNISED[found]
+    return _RECOGNISED[found]
 
 
 def _decoder(encoding: str) -> codecs.IncrementalDecoder:

@@ -18,9 +18,9 @@ from modeling.progress import Progress, silent
 _DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 # An escaped backslash or a whole emoji; or else NUL or half of an emoji, which databases refuse.
 _ESCAPE = re.compile(r"\\(?:\\|ud[89ab]..\\ud[c-f]..|(u0000)|(ud[89a-f]..))", re.IGNORECASE)
-_NO_NUMBER = re.compile(r'":(?<!\\":)\s*(?:NaN|-?Infinity)(?=\s*[,}])')  # as Python writes a gap in a pandas table
+_NO_NUMBER = re.compile(r'"(?<!\\")(?<!":")(?<!": ")\s*:\s*(?:NaN|-?Infinity)(?=\s*[,}])')  # a gap in a pandas table
 _ENDLESS_NUMBER = re.compile(r"\d(?<!\d\d)\d{4000}")  # which would crash ijson
-_JOINT = re.compile(r"\ufeff(?=[\[{])")  # joined files have a byte-order mark at each joint
+_JOINT = re.compile(r"([\]}]\s*)\ufeff(?=\s*(?:[\[{]|$))")  # joined files have a byte-order mark at each joint
 _DEPTH_STEPS = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
 _TOO_DEEP = f"the JSON is nested more than {limits.MAX_JSON_NESTING} levels deep. Flatten it."
 _TOO_LONG = (
@@ -38,7 +38,7 @@ def read_json(
 
 
 def json_records(input_file: InputFile) -> Iterator[tuple[Position, Any]]:
-    is_by_line = re.match(r"\s*\{.*\}\s*\n[\s\ufeff]*\{", input_file.head)
+    is_by_line = re.match(r"\s*(\Z|\{.*\}\s*(\Z|\n[\s\ufeff]*\{))", input_file.head)
     return _line_records(input_file) if is_by_line else _streamed_records(input_file)
 
 
@@ -76,7 +76,7 @@ def _streamed_records(input_file: InputFile) -> Iterator[tuple[Position, Any]]:
                 raise here().error(_TOO_LONG)
             if _ENDLESS_NUMBER.search(text, 0, end):
                 raise here().error("a number has thousands of digits. Shorten it.")
-            mended = _JOINT.sub(" ", _NO_NUMBER.sub('":null', _storable(text[:end])))
+            mended = _JOINT.sub(r"\1", _NO_NUMBER.sub('":null', _storable(text[:end])))
             for part in mended.encode().splitlines(keepends=True):
                 yield part
                 line += part.endswith(b"\n")
@@ -99,7 +99,8 @@ def _streamed_records(input_file: InputFile) -> Iterator[tuple[Position, Any]]:
                 item, since_record = position.item, 0
                 yield position, record.value
     except ijson.JSONError as error:
-        cause, near, *_ = [*str(error).splitlines(), ""]
+        (said,) = error.args  # bytes, if its excerpt cuts a character in two
+        cause, near, *_ = f"{said.decode(errors='ignore') if isinstance(said, bytes) else said}\n".split("\n")
         if "premature EOF" in cause:
             raise here().error("the file ends before its JSON does. Export it again.") from error
         raise _invalid(here()._replace(line=line), f"{cause.rstrip('.')}, near “{near.strip()}”") from error

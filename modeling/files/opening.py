@@ -165,15 +165,6 @@ def input_files(path: Path | str, encoding: str | None = None, progress: Progres
             done += size
 
 
-def read_lines(
-    path: Path | str, encoding: str | None = None, progress: Progress = silent
-) -> Iterator[tuple[Position, str]]:
-    """Every line, blank ones too, without its line end."""
-    for input_file in input_files(path, encoding, progress):
-        for count, line in enumerate(input_file.lines(), 1):
-            yield Position(input_file.name, count), line.rstrip("\r\n")
-
-
 def check_unpacked_size(name: str, unpacked: int, packed: int, limit: int | None = None) -> None:
     limit = limit or limits.MAX_UNPACKED_BYTES
     if unpacked > limit:

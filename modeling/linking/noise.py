@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +14,7 @@ from modeling.linking.cards import Card, GroupReport
 from modeling.linking.examples import Example
 from modeling.linking.features import Question
 from modeling.linking.fitting import Lesson, fit_network
-from modeling.linking.linker import Linker, NeuralLinker, questions
+from modeling.linking.linker import Linker, NeuralLinker
 from modeling.linking.predictions import Prediction
 from modeling.linking.settings import PRESETS, Settings
 from modeling.linking.splits import position
@@ -45,15 +44,6 @@ class Suspect(NamedTuple):
 class Opinion(NamedTuple):
     prediction: Prediction
     chance_of_given: float
-
-
-def probably_wrong(
-    linker: Linker, examples: Sequence[Example], cache: Path | None = None, progress: Progress = silent
-) -> list[Suspect]:
-    """Rank the answers on sentences that this model never saw. Training ranks its own examples, out of fold."""
-    examples = linker.card.unseen(examples)
-    asked = questions([example[:2] for example in examples], cache, portion(progress, 0, 0.5))
-    return rank_suspects(examples, opinions(linker, asked, examples, portion(progress, 0.5, 1)))
 
 
 def opinions(

@@ -11,7 +11,7 @@ from django.http import Http404
 
 from annotation.bulk import pages
 from annotation.models import Project, Role
-from annotation.queue.tasks import lock_queue
+from annotation.queue.tasks import lock_project
 from modeling.errors import SituateError
 from modeling.progress import Progress
 from webapp.erasure.targets import Target
@@ -55,7 +55,7 @@ def erase(job: Job, progress: Progress, kind: str, pk: int, delete_models: bool)
     shutil.rmtree(project_folder(job.project_id, "uploads"))  # a file that awaits import may hold a copy
 
     def finish() -> Result:
-        lock_queue(job.project_id)
+        lock_project(job.project_id)
         for sentence_id, holder in target.shared.items():
             job.project.sentences.filter(pk=sentence_id, document=pk).update(**holder._asdict())
         target.sentences.delete()

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import F
 
 from annotation.models import Member, Project
-from annotation.queue.tasks import lock_queue
+from annotation.queue.tasks import lock_project
 from modeling.errors import SituateError
 from modeling.events.corrections import ANY_GUESS, Corrections, joint_confidence, name_key, settle
 from modeling.places.gazetteer import Gazetteer
@@ -53,7 +53,7 @@ def correct(
         "member": member,
     }
     with transaction.atomic():
-        lock_queue(member.project_id)
+        lock_project(member.project_id)
         if guess == ANY_GUESS:
             member.project.corrections.filter(key=key).exclude(guess=ANY_GUESS).delete()
         made, _ = member.project.corrections.update_or_create(key=key, guess=guess, defaults=fields)
@@ -63,7 +63,7 @@ def correct(
 
 def withdraw(correction: Correction) -> None:
     with transaction.atomic():
-        lock_queue(correction.project_id)
+        lock_project(correction.project_id)
         correction.delete()
     _apply(correction.project, correction.key)
 
@@ -92,7 +92,7 @@ def _apply(project: Project, key: str) -> None:
         event_ids = run.mentions.filter(key=key).values_list("event", flat=True)
         for some in batched(sorted(set(event_ids)), _EVENTS_AT_ONCE):
             with transaction.atomic():
-                lock_queue(project.pk)
+                lock_project(project.pk)
                 _settle_again(run, list(Mention.objects.filter(event__in=some).order_by("pk")))
 
 

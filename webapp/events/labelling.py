@@ -6,7 +6,7 @@ from django.http import Http404
 from annotation.importing.texts import NewSentence, add_sentences, tokenised
 from annotation.models import Project, Sentence
 from annotation.models.texts import digest, pack_offsets
-from annotation.queue.tasks import lock_queue, put_first
+from annotation.queue.tasks import lock_project, put_first
 from modeling.errors import SituateError
 from modeling.progress import Progress
 from webapp.events.models import Event, Passage
@@ -33,6 +33,6 @@ def store_sentence(job: Job, progress: Progress, passage_id: int) -> control.Res
     offsets, key = pack_offsets(tokenised(passage.text).offsets), bytes(document.digest)
     new = NewSentence(passage.text, offsets, document.source, document.key, key, passage.start)
     with transaction.atomic():
-        lock_queue(job.project_id)
+        lock_project(job.project_id)
         add_sentences(job.project, {digest(passage.text): new}, {key: document.pk})
     return {}

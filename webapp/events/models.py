@@ -19,9 +19,6 @@ class Codebook(models.Model):
 
     project = models.OneToOneField(Project, models.CASCADE, primary_key=True)
 
-    def __str__(self) -> str:
-        return f"Codebook {self.pk}"
-
 
 class EventType(models.Model):
     codebook = models.ForeignKey(Codebook, models.CASCADE, related_name="types")
@@ -58,9 +55,6 @@ class Run(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["project"], condition=models.Q(is_current=True), name="one_current_run")
         ]
-
-    def __str__(self) -> str:
-        return f"Extraction {self.pk}"
 
 
 class Quoted(models.Model):
@@ -131,9 +125,6 @@ class Event(models.Model):
     injured = models.PositiveIntegerField(null=True, blank=True)
     source = models.TextField(blank=True)
     repeat_key = models.BigIntegerField(help_text="Equal, at one place, for reports of the same event.")
-
-    def __str__(self) -> str:
-        return f"Event {self.pk}"
 
 
 class Mention(models.Model):
@@ -207,9 +198,6 @@ class Sample(models.Model):
     class Meta:
         ordering = ["-pk"]
 
-    def __str__(self) -> str:
-        return f"Sample {self.pk}"
-
 
 class SampleItem(Quoted):
     class Verdict(models.TextChoices):
@@ -225,9 +213,6 @@ class SampleItem(Quoted):
 
     class Meta:
         ordering = ["pk"]
-
-    def __str__(self) -> str:
-        return f"Sample item {self.pk}"
 
     @property
     def pieces(self) -> list[Piece]:

@@ -13,7 +13,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from annotation.models import Project
-from annotation.queue.tasks import lock_queue
+from annotation.queue.tasks import lock_project
 from modeling.errors import SituateError
 from modeling.events.types import EventType
 from modeling.places.resolver import Resolver
@@ -58,7 +58,7 @@ def start_extraction(project: Project, type_names: Sequence[str] = ()) -> Job:
     if not has_text(project):
         raise SituateError("This project has no text yet. Import documents on the Data page.")
     with transaction.atomic():
-        lock_queue(project.pk)
+        lock_project(project.pk)
         if active_job(project):
             raise SituateError("An extraction is running already. Wait for it, or cancel it.")
         version = live_version(project)

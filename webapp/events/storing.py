@@ -3,7 +3,7 @@
 import hashlib
 from collections import Counter
 
-from annotation.queue.tasks import lock_queue
+from annotation.queue.tasks import lock_project
 from modeling.events import records
 from modeling.events.corrections import name_key
 from modeling.places.gazetteer import Gazetteer
@@ -43,7 +43,7 @@ class Harvest:
 
     def store(self) -> Result:
         """Call it in a transaction. Corrections are read in it, so that one made a moment ago counts."""
-        lock_queue(self.run.project_id)
+        lock_project(self.run.project_id)
         texts = rows_of(self.run.project, self.kind).filter(pk__in={pk for pk, _ in self.passages})
         remaining = set(texts.values_list("pk", flat=True))  # a document may have been erased meanwhile
         Passage.objects.bulk_create(passage for pk, passage in self.passages if pk in remaining)

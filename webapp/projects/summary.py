@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
-from django.template.defaultfilters import pluralize
 from django.urls import reverse
 
+from annotation.importing.outcome import counted
 from annotation.models import Member, Role
 from annotation.review.queue import open_count
 from webapp.training.live import live_version
@@ -35,11 +35,11 @@ def steps(member: Member) -> list[Step]:
     def step(title: str, state: str, action: str, route: str) -> Step:
         return Step(title, state, action, reverse(route, args=[project.slug]))
 
-    mine = _counted(member.answers.filter(is_current=True).count(), "answer")
+    mine = counted(member.answers.filter(is_current=True).count(), "answer")
     if not member.reviews:
         return [step("Label", f"You have given {mine}.", "Label", "label")]
-    waiting = _counted(project.tasks.filter(free_slots__gt=0).count(), "sentence")
-    gold = _counted(project.gold_items.count(), "gold label")
+    waiting = counted(project.tasks.filter(free_slots__gt=0).count(), "sentence")
+    gold = counted(project.gold_items.count(), "gold label")
     review = open_count(project)
     shared = [
         step("Label", f"{waiting} in the queue. You have given {mine}.", "Label", "label"),
@@ -49,7 +49,7 @@ def steps(member: Member) -> list[Step]:
     to_map = step("Map", "Find events and their places in the project’s text.", "Event map", "events")
     if not member.leads:
         return [*shared, to_map]
-    sentences = _counted(project.sentences.count(), "sentence")
+    sentences = counted(project.sentences.count(), "sentence")
     live = live_version(project)
     model = f"Version {live.number} is live." if live else "The starter model is live. Retrain it on your labels."
     return [
@@ -58,7 +58,3 @@ def steps(member: Member) -> list[Step]:
         step("Retrain", model, "Models", "models"),
         to_map,
     ]
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{pluralize(number)}"

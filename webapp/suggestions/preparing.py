@@ -10,7 +10,7 @@ from django.db import transaction
 
 from annotation.events import EventLabel
 from annotation.models import GoldItem, Preparation, Project, Task
-from annotation.queue.tasks import lock_queue, rewind, with_triggers
+from annotation.queue.tasks import lock_project, rewind, with_triggers
 from modeling.events.pipeline import Pipeline
 from modeling.events.records import Event, Passage
 from modeling.events.rule_reader import RuleReader
@@ -76,7 +76,7 @@ def _prepared(project: Project, pipeline: Pipeline, recipes: Mapping[int, str]) 
 
 @transaction.atomic
 def _store(project: Project, confidences: Mapping[Preparation, float]) -> None:
-    lock_queue(project.pk)
+    lock_project(project.pk)
     now = Project.objects.filter(pk=project.pk).values_list("verb_source", "verb_dictionary", "order").first()
     if now != (project.verb_source, project.verb_dictionary, project.order):
         return  # the lead changed these meanwhile

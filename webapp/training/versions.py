@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotation.models import Project
+from annotation.queue.tasks import lock_project
 from modeling.errors import SituateError
 from webapp.training import files
 from webapp.training.live import live_version
@@ -18,7 +19,7 @@ from webapp.training.models import ModelVersion
 
 def lock_versions(project: Project, purpose: str) -> QuerySet[ModelVersion]:
     """Whoever numbers, promotes or prunes versions takes turns, until the transaction ends."""
-    list(Project.objects.filter(pk=project.pk).select_for_update(no_key=True).values("pk"))
+    lock_project(project.pk)
     return project.versions.filter(purpose=purpose)
 
 

@@ -15,7 +15,7 @@ from annotation.gold import set_gold
 from annotation.labels import lock_sentences
 from annotation.models import Answer, Assignment, Seat, Task
 from annotation.queue.checks import set_paused
-from annotation.queue.tasks import lock_queue, put_first, recount
+from annotation.queue.tasks import lock_project, put_first, recount
 from modeling.errors import SituateError
 from modeling.spans import Span
 from tests import making
@@ -73,7 +73,7 @@ def test_an_answer_waits_for_an_import_that_ends_its_lease(project, ann):
 
     @transaction.atomic
     def import_gold():
-        lock_queue(project.pk)
+        lock_project(project.pk)
         lock_sentences([sentence.pk])
         time.sleep(0.6)
         set_gold(project, {sentence.pk: [EventLabel.from_json(HIT_HOMS[0])]}, "test")

@@ -102,6 +102,8 @@ def test_an_unknown_name_stays_unresolved_beside_a_known_one(events_in):
         ("Protesters took to the streets in Khartoum.", ["protest"]),
         ("Two men were arrested in Lagos.", ["arrest"]),
         ("The arrest shocked Lagos.", []),
+        ("No protests in Accra today.", []),
+        ("Possible attack on Quito.", []),
     ],
 )
 def test_starter_types(events_in, sentence, expected):
@@ -115,6 +117,8 @@ def test_starter_types(events_in, sentence, expected):
         (Rule.checked(["struck"], ["gunmen"]), "A gunman strikes again."),
         (Rule.checked(["to bury"], [], ["Bodies"]), "They buried the body."),
         (Rule.checked(["kidnap; ban"]), "They kidnapped a judge."),
+        (Rule.checked(["capture"], ["Houthi"]), "The Houthis captured the port."),
+        (Rule.checked(["teargas"], ["troops"]), "A troop teargased the crowd."),
         (Rule.checked(["rearrested"]), "They are rearresting the judge."),
         (Rule.checked(["deplatform"], [], ["vlogger"]), "They deplatformed two vloggers."),
         (Rule.checked(["bomb"], ["U.S."]), "The U.S. bombed the camp."),

@@ -11,7 +11,7 @@ import openpyxl
 import pytest
 
 from modeling.errors import SituateError
-from modeling.files import DOCUMENT_COLUMNS, LENIENT, ReadOptions, preview, read_documents, read_lines
+from modeling.files import DOCUMENT_COLUMNS, LENIENT, ReadOptions, input_files, preview, read_documents
 
 CLEAN = 'id,date,text\n1,2016-03-04,"Rebels, too, took Ségou."\n2,2016-03-25,Jets hit “Idlib”.\n'
 EXPECTED = [("1", date(2016, 3, 4), "Rebels, too, took Ségou."), ("2", date(2016, 3, 25), "Jets hit “Idlib”.")]
@@ -148,6 +148,12 @@ def test_a_story_that_mentions_a_column_is_not_taken_for_the_header(read):
     assert [document.text for document in documents] == ["Gao fell.", "Story", "Mopti held."]
 
 
+def test_an_empty_file_among_others_is_passed_over(tmp_path):
+    for name, content in {"a.jsonl": '{"text": "Gao\tfell."}', "b.jsonl": "", "c.json": " \n"}.items():
+        (tmp_path / name).write_text(content)
+    assert [document.text for document in read_documents(tmp_path)] == ["Gao\tfell."]
+
+
 def test_one_document_on_each_line(read):
     assert [document.text for document in read("Gao fell\n\nMopti held\n", "a.txt", True)] == ["Gao fell", "Mopti held"]
 
@@ -162,7 +168,7 @@ def test_valid_utf8_is_always_read_as_that(read, text):
     assert read(f"text\n{text}\n")[0].text == text
 
 
-@pytest.mark.parametrize("text", ["é", "36°", "“Hi” – it’s 5° and €3 …", "Été à São João"])
+@pytest.mark.parametrize("text", ["é", "36°", "“Hi” – it’s 5° and €3 …", "Été à São João", "Cúcuta", "Dar‘a", "Çorum"])
 def test_short_windows_1252(read, text):
     assert read(f"text\n{text}\n".encode("cp1252"))[0].text == text
 
@@ -173,14 +179,27 @@ def test_a_named_encoding(read):
 
 def test_the_lenient_encoding_keeps_both_kinds_of_byte(tmp_path):
     (tmp_path / "posts").write_bytes("café\n".encode() + "it’s\n".encode("cp1252"))
-    assert [line for _, line in read_lines(tmp_path / "posts", LENIENT)] == ["café", "it’s"]
+    assert [*next(input_files(tmp_path / "posts", LENIENT)).lines()] == ["café\n", "it’s\n"]
 
 
 @pytest.mark.parametrize("layout", ["{0}\n{0}", "[{0}, {0}]"], ids=["lines", "list"])
 def test_what_python_writes_is_read_and_what_no_database_can_store_is_replaced_one_for_one(read, layout):
-    record = {"text": 'a\0b \ud83d c\udd25 🔥 \\ud83d ": NaN, z', "source": float("nan"), "id": 10**30, "share": 0.5}
+    record = {
+        "text": 'a\0b \ud83d c\udd25 🔥 \\ud83d ": NaN, z',
+        "source": float("nan"),
+        "id": 10**30,
+        "share": 0.5,
+        "a": ": NaN,",
+    }
     _, document = read(layout.format(json.dumps(record)), "a.json")
-    assert document == (str(10**30), 'a b \ufffd c\ufffd 🔥 \\ud83d ": NaN, z', None, "", {"share": 0.5}, True)
+    assert document == (
+        str(10**30),
+        'a b \ufffd c\ufffd 🔥 \\ud83d ": NaN, z',
+        None,
+        "",
+        {"share": 0.5, "a": ": NaN,"},
+        True,
+    )
 
 
 def test_the_date_order_can_be_given(read):
@@ -203,6 +222,11 @@ def test_the_date_order_can_be_given(read):
         ("a.csv", "text\nGao".encode("utf-16-le"), "UTF-16 without its mark"),
         ("a.csv", ("text\n" + "é\n" * 200_000).encode() + b"\xe9\n", "line 200002: this is not utf-8"),
         ("a.csv", "text\nSégou, Kraków\n".encode() + b"\xe9\n", "line 3: this is not utf-8"),
+        *(
+            ("a.csv", f"text\n{name}\n".encode() + b"\x92", "line 3: this is not utf-8")
+            for name in ("حلب", "İz", "Łódź")
+        ),
+        ("a.json", '[{"text": "' + "Дулу" * 9 + '" "a"}]', "not valid JSON .parse error: .*near “[Дулу]+"),
         ("a.csv", "text\nРабочие бастовали всю неделю.\n".encode("cp1251"), "name its encoding"),
         ("a.csv.gz", gzip.compress(CLEAN.encode())[:-12], "damaged or incomplete"),
         ("a.jsonl", '{"text": "Gao"}\n{"text": Mopti}\n', "line 2: this record is not valid JSON"),

@@ -14,7 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from modeling.errors import SituateError
-from modeling.files import DOCUMENT_COLUMNS, WantedColumn, preview, read_documents, read_json, read_lines, read_rows
+from modeling.files import DOCUMENT_COLUMNS, WantedColumn, input_files, preview, read_documents, read_json, read_rows
 
 texts = st.text(st.sampled_from("ab é🔥\"',;|\t\n\r\\{[=#") | st.characters(categories=["L", "N"]), max_size=12)
 values = st.recursive(
@@ -51,12 +51,10 @@ def test_json_reads_back_wherever_the_pieces_end(folder, records, size, escaped,
 
 
 @given(st.lists(st.text("ab\u2028\x85é", min_size=1)), st.sampled_from(["\n", "\r\n", "\r"]), st.integers(1, 9))
-def test_lines_are_numbered_wherever_the_pieces_end(folder, lines, end, size):
+def test_lines_are_whole_wherever_the_pieces_end(folder, lines, end, size):
     (folder / "a.txt").write_bytes("".join(line + end for line in lines).encode())
     with in_pieces_of(size):
-        assert [(position.line, line) for position, line in read_lines(folder / "a.txt", "utf-8")] == [
-            *enumerate(lines, 1)
-        ]
+        assert [*next(input_files(folder / "a.txt", "utf-8")).lines()] == [line + end for line in lines]
 
 
 def samples():

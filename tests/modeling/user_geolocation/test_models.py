@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmarks.generated_users import timing_users
 from modeling.distance import kilometres
 from modeling.errors import SituateError
 from modeling.user_geolocation.baselines import CommonPlace, Reference
@@ -16,7 +17,7 @@ from modeling.user_geolocation.locator import Locator
 from modeling.user_geolocation.models import MODELS, load_model
 from modeling.user_geolocation.posts import read_users
 from modeling.user_geolocation.regions import MIN_REGION_USERS, Regions
-from modeling.user_geolocation.synthetic import sample_users, timing_users
+from modeling.user_geolocation.synthetic import sample_users
 from modeling.user_geolocation.users import Point, User
 
 CHICAGO, HOUSTON = Point(41.88, -87.63), Point(29.76, -95.37)

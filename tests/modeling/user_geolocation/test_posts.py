@@ -4,9 +4,10 @@ import json
 import openpyxl
 import pytest
 
+from benchmarks.generated_users import write_user_info
 from modeling.errors import SituateError
 from modeling.user_geolocation.posts import PostsReport, read_unlocated, read_users
-from modeling.user_geolocation.synthetic import sample_users, write_user_info
+from modeling.user_geolocation.synthetic import sample_users
 from modeling.user_geolocation.users import default_split
 
 ANA = ("ana", ["Café at the lake", 'She said "hi"'], (41.88, -87.63))

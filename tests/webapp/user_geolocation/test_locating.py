@@ -7,7 +7,8 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
 
-from modeling.user_geolocation.synthetic import sample_users, write_user_info
+from benchmarks.generated_users import write_user_info
+from modeling.user_geolocation.synthetic import sample_users
 from modeling.user_geolocation.users import Point, User
 from webapp.jobs import control
 from webapp.training.runs import start_training

@@ -1,6 +1,5 @@
 """Defining event types."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from django.contrib import messages
@@ -51,7 +50,8 @@ def preview(request: HttpRequest, member: Member) -> HttpResponse:
     try:
         if draft["rules"]:
             found = codebook.preview(member.project, **checked(EventTypeDraftSerializer, draft))
-            context |= {"found": found, "matches": [(_pieces(match), match["status"]) for match in found["matches"]]}
+            matches = [(pieces_of(m["sentence"], m["verb"], m["places"]), m["status"]) for m in found["matches"]]
+            context |= {"found": found, "matches": matches}
     except SituateError as error:
         context["problem"] = str(error)
     return render(request, "events/preview.html", context)
@@ -62,7 +62,3 @@ def _posted_rules(posted: QueryDict) -> list[dict[str, list[str]]]:
     return [
         {part: [text] for part, text in zip(Rule._fields, row, strict=True)} for row in rows if "".join(row).strip()
     ]
-
-
-def _pieces(match: Mapping[str, Any]) -> list[tuple[str, str]]:
-    return pieces_of(match["sentence"], match["verb"], match["places"])

@@ -12,7 +12,7 @@ from modeling.linking.linker import Linker, questions
 from modeling.linking.predictions import score
 from modeling.linking.settings import PRESETS, settings_for, starts_from_starter
 from modeling.linking.training import train
-from modeling.progress import Progress, portion
+from modeling.progress import Progress, portion, without_curves
 from webapp.training.linker import data, doubts, retraining
 from webapp.training.linker.items import digest_of, key_of
 from webapp.training.live import linker_of
@@ -31,8 +31,10 @@ def train_linker(training: Training, progress: Progress) -> Trained:
     linker, suspects = train(settings, lessons, dev, parent, cache, portion(progress, 0, 0.95))
     linker.save(training.model)
     card = {name: value for name, value in asdict(linker.card).items() if name not in ("learned", "calibration")}
-    results = scored(linker, test, cache, _saying("Scoring test items", portion(progress, 0.95, 0.97)))
-    contest = _contest(_usable(training.live), linker, dev, cache, _saying("Comparing", portion(progress, 0.97, 1)))
+    results = scored(linker, test, cache, without_curves(portion(progress, 0.95, 0.97), "Scoring test items"))
+    contest = _contest(
+        _usable(training.live), linker, dev, cache, without_curves(portion(progress, 0.97, 1), "Comparing")
+    )
     notes = ["It started from the starter’s weights."] if parent else []
     if learned := len(test) - len(linker.card.unseen(test)):
         notes.append(f"{learned:,} test verbs do not count, because the starter learned from them.")
@@ -89,10 +91,3 @@ def _usable(version: Rival | None) -> Linker | None:
     """That version, or the starter for None, unless it needs another spaCy pipeline than the one in use."""
     card = Card.load(version.model_folder if version else STARTER)
     return linker_of(version) if card.settings.kind == "encoder" or card.pipeline == text.pipeline_name() else None
-
-
-def _saying(message: str, progress: Progress) -> Progress:
-    def report(step: str, fraction: float | None = None, /, **point: float) -> None:
-        progress(message, fraction)
-
-    return report
