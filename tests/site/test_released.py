@@ -87,11 +87,11 @@ def test_the_labels_are_exported_the_same(lead, released):
         assert not losses(read((released / "exports" / name).read_text()), read(exported))
 
 
-def test_the_stored_models_give_the_same_answers(upgraded, answers, released, monkeypatch):
+def test_the_stored_models_give_the_same_answers(answers, released, monkeypatch):
     monkeypatch.chdir(released)
     for line, printed in answers["commands"].items():
         # Processors with bfloat16 round confidences differently.
-        assert not losses(printed, lines(upgraded.command(*line.split()).stdout), tolerance=0.03)
+        assert not losses(printed, lines(Site(released / "home").command(*line.split()).stdout), tolerance=0.03)
 
 
 def test_the_work_goes_on(upgraded, lead, answers):

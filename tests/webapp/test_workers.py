@@ -67,19 +67,20 @@ def test_cancelling_stops_a_running_and_a_queued_job_within_seconds(lab):
 
 def test_two_workers_share_an_extraction_and_a_job_delivered_twice_makes_one_version(lab):
     site, lead = lab.site, lab.lead
-    rows = [{"id": number, "text": f"Police arrested {number} men in Lagos."} for number in range(2_500)]
+    rows = [{"id": number, "text": f"Police arrested {number} men in Lagos."} for number in range(4_000)]
     lead.finish("workers", lead.call("POST", f"{API}/documents/", files={"file": ("a.json", json.dumps(rows))}))
     with servers.worker(site):
         wait_for(lambda: len(site.rows("SELECT name FROM jobs_worker ORDER BY heartbeat")) >= 2)
-        before, started = versions(lab), train(lab, kind="paper", epochs=15)
-        again = f"from webapp.celery import run_job; run_job.apply_async([{started.json()['id']}], queue='long')"
-        site.command("shell", "-c", again)
-        lead.finish("workers", started)
-
         extraction = lead.call("POST", f"{API}/extraction/", json={"types": ["arrest"]})
         parts = f"SELECT id FROM jobs_job WHERE parent_id = {extraction.json()['id']} AND state = 'running'"
         wait_for(lambda: len(site.rows(parts)) == 2, seconds=60)  # each worker takes one at a time
         assert lead.finish("workers", extraction)["counts"]["events"] == len(rows)
+
+        # Second, because a worker may then start its process anew, and take no part meanwhile.
+        before, started = versions(lab), train(lab, kind="paper", epochs=5)
+        again = f"from webapp.celery import run_job; run_job.apply_async([{started.json()['id']}], queue='long')"
+        site.command("shell", "-c", again)
+        lead.finish("workers", started)
         assert len(versions(lab)) == len(before) + 1
     if (site.home / "broker.sqlite3").exists():
         site.command("shell", "-c", "from webapp.jobs.chores import empty_broker; empty_broker()")
