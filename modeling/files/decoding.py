@@ -12,7 +12,7 @@ LENIENT = "lenient"
 """An encoding for corpora published with damaged bytes: UTF-8, and Windows-1252 for whatever is not."""
 
 _RECOGNISED = {"utf-8": "utf-8", "utf-8-sig": "utf-8", "utf-16": "utf-16", "cp1252": "Windows-1252"}
-_ANOTHER_SCRIPT = re.compile(rb"[\xc0-\xff]{4}")  # no Western word has so many accents in a row
+_ANOTHER_SCRIPT = re.compile(rb"(?<![A-Za-z])[\xc0-\xff]{3,}+(?![A-Za-z])")  # no Western word is all accents
 _STRAY_BYTE = re.compile("[\udc80-\udcff]")
 _CURE = "Save the file as UTF-8, or name its encoding (--encoding, or the choice on the upload page)."
 

@@ -44,6 +44,8 @@ def test_up_and_extract_work_once_installed(source, tmp_path, monkeypatch):
     Path("story.txt").write_text("Rebels attacked a market in Aleppo.")
     event = json.loads(site.command("extract", "story.txt").stdout)
     assert (event["verb"], round(event["places"][0]["lat"])) == ("attacked", 36)
+    if source == "git":
+        return  # pip builds the same wheel from it
     with site.up() as link:
         lead = Visitor(site.url).sign_up(link, "lead")
         assert "--accent" in lead.call("GET", "/static/site/base.css").text

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+import shutil
 import tarfile
 from pathlib import Path
 from uuid import uuid4
@@ -26,6 +27,7 @@ def released(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp("released")
     with tarfile.open(request.param) as archive:
         archive.extractall(folder)
+    shutil.copytree(folder / "home", folder / "untouched")
     return folder
 
 
@@ -91,7 +93,7 @@ def test_the_stored_models_give_the_same_answers(answers, released, monkeypatch)
     monkeypatch.chdir(released)
     for line, printed in answers["commands"].items():
         # Processors with bfloat16 round confidences differently.
-        assert not losses(printed, lines(Site(released / "home").command(*line.split()).stdout), tolerance=0.03)
+        assert not losses(printed, lines(Site(released / "untouched").command(*line.split()).stdout), tolerance=0.03)
 
 
 def test_the_work_goes_on(upgraded, lead, answers):

@@ -69,8 +69,9 @@ def test_two_workers_share_an_extraction_and_a_job_delivered_twice_makes_one_ver
     site, lead = lab.site, lab.lead
     rows = [{"id": number, "text": f"Police arrested {number} men in Lagos."} for number in range(4_000)]
     lead.finish("workers", lead.call("POST", f"{API}/documents/", files={"file": ("a.json", json.dumps(rows))}))
+    workers = site.rows("SELECT name FROM jobs_worker")  # a killed one is still listed
     with servers.worker(site):
-        wait_for(lambda: len(site.rows("SELECT name FROM jobs_worker ORDER BY heartbeat")) >= 2)
+        wait_for(lambda: len(site.rows("SELECT name FROM jobs_worker")) > len(workers))
         extraction = lead.call("POST", f"{API}/extraction/", json={"types": ["arrest"]})
         parts = f"SELECT id FROM jobs_job WHERE parent_id = {extraction.json()['id']} AND state = 'running'"
         wait_for(lambda: len(site.rows(parts)) == 2, seconds=60)  # each worker takes one at a time
