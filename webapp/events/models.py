@@ -130,7 +130,7 @@ class Event(models.Model):
 class Mention(models.Model):
     """One of an event's places, and so a row of the exports. An event that names none has one with no name."""
 
-    run = models.ForeignKey(Run, models.CASCADE, related_name="mentions", db_index=False)
+    run = models.ForeignKey(Run, models.CASCADE, related_name="mentions")
     event = models.ForeignKey(Event, models.CASCADE, related_name="places")
     name = models.TextField(blank=True, help_text="The place's name as written.")
     key = models.TextField(blank=True, help_text="That name without case, accents and punctuation.")

@@ -33,7 +33,7 @@ class Migration(migrations.Migration):
                 ("is_corrected", models.BooleanField(default=False)),
                 ("is_kept", models.BooleanField(default=True)),
                 ("event", models.ForeignKey("events.event", models.CASCADE, related_name="places")),
-                ("run", models.ForeignKey("events.run", models.CASCADE, related_name="mentions", db_index=False)),
+                ("run", models.ForeignKey("events.run", models.CASCADE, related_name="mentions")),
             ],
             options={
                 "indexes": [
